@@ -1,0 +1,198 @@
+//! Finds a GPU from its name as people type it: `rtx3060`, `1080ti`, `GTX 950M`, `8.6`, `sm_86`.
+
+use crate::tables::{GPUS, GpuModel, architecture};
+use crate::{Cc, Version};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Gpu {
+    pub name: String,
+    pub cc: Cc,
+    /// The first Linux driver known to list this model, where it is later than its generation's.
+    pub first_driver: Option<Version>,
+}
+
+impl Gpu {
+    pub fn new(name: impl Into<String>, cc: Cc) -> Self {
+        Self { name: name.into(), cc, first_driver: None }
+    }
+
+    /// Jetson boards, which get their driver and CUDA from JetPack.
+    pub fn is_jetson(&self) -> bool {
+        matches!(
+            (self.cc.major, self.cc.minor),
+            (3, 2) | (5, 3) | (6, 2) | (7, 2) | (8, 7) | (11, 0)
+        )
+    }
+
+    /// The first driver branch that supports its generation.
+    pub fn first_branch(&self) -> Option<Version> {
+        architecture(self.cc)?.first_branch
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub enum NameError {
+    NotNvidia,
+    /// The name fits models of several compute capabilities.
+    Ambiguous(Vec<Gpu>),
+    /// With the nearest names.
+    Unknown(Vec<Gpu>),
+}
+
+const OTHER_VENDORS: [&str; 13] = [
+    "amd", "radeon", "rx", "instinct", "ati", "vega", "intel", "arc", "iris", "uhd", "apple",
+    "ascend", "mi",
+];
+/// Words that tell no two models apart.
+const FILLER: [&str; 8] =
+    ["nvidia", "geforce", "gpu", "with", "design", "generation", "graphics", "corporation"];
+const BRANDS: [&str; 5] = ["rtx", "gtx", "tesla", "quadro", "grid"];
+
+pub fn find_gpu(name: &str) -> Result<Gpu, NameError> {
+    let name = name.trim();
+    if let Some(cc) = compute_capability(name) {
+        return Ok(Gpu::new(format!("sm_{}{}", cc.major, cc.minor), cc));
+    }
+    let wanted = words(name);
+    if wanted.iter().any(|word| OTHER_VENDORS.contains(&word.trim_end_matches(char::is_numeric))) {
+        return Err(NameError::NotNvidia);
+    }
+    // A model number must appear in the name as it is, which spares splitting most names.
+    let number =
+        wanted.iter().map(|word| word.trim_matches(char::is_alphabetic)).find(|n| n.len() > 1);
+    let models: Vec<_> = GPUS
+        .iter()
+        .filter(|model| number.is_none_or(|number| model.name.contains(number)))
+        .map(|model| (model, words(&model.name)))
+        .collect();
+
+    // A memory size is kept only if some model is named by it: `RTX 3060 12GB` is an RTX 3060.
+    let without_memory: Vec<_> = wanted.iter().filter(|word| !is_memory(word)).cloned().collect();
+    let mut found = matching(&models, &wanted);
+    if found.is_empty() {
+        found = matching(&models, &without_memory);
+    }
+    match found.first() {
+        Some(first) if found.iter().all(|model| model.cc == first.cc) => Ok(gpu(first)),
+        Some(_) => Err(NameError::Ambiguous(distinct(found))),
+        None => Err(NameError::Unknown(nearest(name))),
+    }
+}
+
+/// Every model that has this compute capability, or all of these words in its name.
+pub fn gpus_matching(filter: &str) -> Vec<&'static GpuModel> {
+    let (cc, wanted) = (compute_capability(filter.trim()), words(filter));
+    let named = |model: &GpuModel| {
+        let generation = architecture(model.cc).map_or("", |own| &own.name);
+        let own = words(&format!("{} {generation}", model.name));
+        wanted.iter().all(|word| own.contains(word))
+    };
+    GPUS.iter().filter(|model| cc.map_or_else(|| named(model), |cc| model.cc == cc)).collect()
+}
+
+/// The models that hold every wanted word, the plainest first. An exact name hides longer ones.
+fn matching(
+    models: &[(&'static GpuModel, Vec<String>)],
+    wanted: &[String],
+) -> Vec<&'static GpuModel> {
+    let surplus = |words: &[String]| {
+        words
+            .iter()
+            .filter(|word| !wanted.contains(word) && !BRANDS.contains(&word.as_str()))
+            .count()
+    };
+    let mut found: Vec<_> = models
+        .iter()
+        .filter(|(_, words)| !wanted.is_empty() && wanted.iter().all(|word| words.contains(word)))
+        .map(|(model, words)| (surplus(words), *model))
+        .collect();
+    found.sort_by_key(|(surplus, model)| (*surplus, model.first_driver.is_none()));
+    // `RTX 6000` is a whole model name; `4000` alone is not, whatever it matches exactly.
+    let named = wanted.len() > 1 || wanted.iter().any(|word| word.contains(char::is_alphabetic));
+    if named && found.first().is_some_and(|(surplus, _)| *surplus == 0) {
+        found.retain(|(surplus, _)| *surplus == 0);
+    }
+    found.into_iter().map(|(_, model)| model).collect()
+}
+
+/// The names that share the longest starts of words with this one.
+fn nearest(name: &str) -> Vec<Gpu> {
+    let wanted = words(name);
+    let shared = |a: &str, b: &str| a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
+    let score = |model: &GpuModel| -> usize {
+        let words = words(&model.name);
+        let best = |want: &String| words.iter().map(|word| shared(want, word)).max().unwrap_or(0);
+        wanted.iter().map(best).filter(|&length| length > 1).sum()
+    };
+    let mut scored: Vec<_> = GPUS.iter().map(|model| (score(model), model)).collect();
+    scored.sort_by_key(|&(score, model)| (std::cmp::Reverse((score, model.cc)), model.name.len()));
+    distinct(
+        scored.iter().take(20).filter(|(score, _)| *score > 0).map(|(_, model)| *model).collect(),
+    )
+}
+
+/// A few models to choose from, with each compute capability among them.
+fn distinct(models: Vec<&GpuModel>) -> Vec<Gpu> {
+    let (mut chosen, mut others): (Vec<&GpuModel>, Vec<&GpuModel>) = (Vec::new(), Vec::new());
+    for model in models {
+        if chosen.iter().all(|seen| seen.cc != model.cc) {
+            chosen.push(model);
+        } else if chosen.iter().chain(&others).all(|seen| words(&seen.name) != words(&model.name)) {
+            others.push(model);
+        }
+    }
+    others.truncate(6_usize.saturating_sub(chosen.len()));
+    chosen.into_iter().chain(others).map(gpu).collect()
+}
+
+fn gpu(model: &GpuModel) -> Gpu {
+    Gpu { name: model.name.clone(), cc: model.cc, first_driver: model.first_driver }
+}
+
+fn compute_capability(name: &str) -> Option<Cc> {
+    let name = name.to_ascii_lowercase();
+    let number =
+        ["sm_", "sm", "compute_", "cc"].iter().find_map(|prefix| name.strip_prefix(prefix));
+    let cc = match number.map(|number| number.trim().trim_end_matches(['a', 'f'])) {
+        Some(number) if !number.contains('.') => Cc::from_sm(number.parse().ok()?),
+        number => number.unwrap_or(&name).parse().ok()?,
+    };
+    (cc.major > 0 && cc.major < 100 && cc.minor < 10).then_some(cc)
+}
+
+fn is_memory(word: &str) -> bool {
+    let size = word.strip_suffix("gb").or_else(|| word.strip_suffix('g'));
+    size.is_some_and(|size| size.parse::<u32>().is_ok())
+}
+
+/// Lower-case words, with glued ones apart: `RTX4070TiSuper` is `rtx 4070 ti super`. A letter
+/// beside a number stays with it, so that `A100` is no `A1000` and `950M` no `950`.
+fn words(name: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    for mut word in name.to_ascii_lowercase().split(|c: char| !c.is_ascii_alphanumeric()) {
+        for prefix in ["geforce", "rtx", "gtx", "gts", "gt", "mx", "titan"] {
+            if let Some(rest) = word
+                .strip_prefix(prefix)
+                .filter(|rest| !matches!((prefix, *rest), ("gt", "x" | "s")))
+            {
+                words.push(prefix.to_owned());
+                word = rest;
+            }
+        }
+        let start = words.len();
+        for suffix in ["super", "ti"] {
+            if let Some(rest) =
+                word.strip_suffix(suffix).filter(|rest| rest.contains(char::is_numeric))
+            {
+                words.insert(start, suffix.to_owned());
+                word = rest;
+            }
+        }
+        words.insert(start, word.to_owned());
+    }
+    words.retain(|word| !word.is_empty() && !FILLER.contains(&word.as_str()));
+    words
+        .into_iter()
+        .map(|word| if word == "mobile" { "laptop".to_owned() } else { word })
+        .collect()
+}

@@ -1,0 +1,130 @@
+//! The builds of one framework that could be installed, in the order of preference.
+
+use std::cmp::Reverse;
+
+use super::{Runtime, Target};
+use crate::tables::{self, BUILDS, Build, Index, Wheel, wheels};
+use crate::{Cc, Framework, Os, Range, Version};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Candidate {
+    pub framework: Framework,
+    /// The package that the user installs.
+    pub wheel: &'static Wheel,
+    /// The package that holds the compiled code, which for JAX is another.
+    pub binary: &'static Wheel,
+    /// `None` in a CPU plan, and for a release with no CUDA build on this system.
+    pub build: Option<&'static Build>,
+}
+
+impl Candidate {
+    pub fn version(&self) -> Version {
+        self.wheel.version
+    }
+
+    pub fn variant(&self) -> Option<&'static str> {
+        self.build?.variant.as_deref()
+    }
+
+    /// Releases within one series differ too little to be weighed against each other.
+    pub fn series(&self) -> Version {
+        self.build.map_or(self.version().series(), |build| build.series)
+    }
+
+    pub fn label(&self) -> String {
+        label(self.framework, self.version(), self.variant())
+    }
+
+    /// Where its CUDA libraries come from, the least work first.
+    pub fn runtime(&self, target: &Target) -> Runtime {
+        let Some(build) = self.build else { return Runtime::Cpu };
+        // The extras that pin TensorRT do not resolve: those wheels are not on the index.
+        let resolves =
+            !self.binary.extra().iter().any(|needed| needed.name.starts_with("tensorrt"));
+        // CUDA 11.0 has another cuSOLVER than the wheels, whose cuDNN is not known to run on Kepler.
+        let wheels_fit = build.cuda > Version::new(11, 0)
+            && target.gpus.iter().all(|gpu| gpu.cc >= Cc::new(5, 0));
+        if self.framework == Framework::Torch {
+            Runtime::Bundled
+        } else if build.extra.is_some() && resolves {
+            Runtime::Extra
+        } else if wheels_fit {
+            Runtime::Wheels
+        } else if tables::cuda(build.cuda).is_some_and(|cuda| cuda.conda) {
+            Runtime::Conda
+        } else {
+            Runtime::Vendor
+        }
+    }
+}
+
+pub(super) fn label(framework: Framework, version: Version, variant: Option<&str>) -> String {
+    match variant {
+        Some(variant) => format!("{framework} {version} ({variant})"),
+        None => format!("{framework} {version}"),
+    }
+}
+
+/// Newest first. Within a release: what the default index serves, then the later CUDA.
+pub(super) fn candidates(
+    framework: Framework,
+    range: &Range,
+    variant: Option<&str>,
+    target: &Target,
+) -> Vec<Candidate> {
+    let os = target.os.wheels();
+    let builds: Vec<_> = BUILDS.iter().filter(|build| build.framework == framework).collect();
+    let packages: &[&str] = match framework {
+        Framework::TensorFlow if !target.cpu_only => &["tensorflow", "tensorflow-gpu"],
+        Framework::OnnxRuntime if !target.cpu_only => &["onnxruntime-gpu"],
+        _ => &[framework.id()],
+    };
+    let jax_binaries: Vec<_> = match framework {
+        Framework::Jax => {
+            tables::WHEELS.iter().filter(|w| w.os == os && w.package.starts_with("jax")).collect()
+        }
+        _ => Vec::new(),
+    };
+
+    let mut found = Vec::new();
+    for wheel in packages.iter().flat_map(|package| wheels(package, os)) {
+        if !range.contains(wheel.version) {
+            continue;
+        }
+        let mut add = |build: Option<&'static Build>| {
+            let binary = match (framework, build) {
+                (Framework::Jax, Some(build)) if build.index == Index::PyPi => {
+                    let plugin = format!("jax-cuda{}-plugin", build.cuda.major());
+                    jax_binaries.iter().find(|w| w.version == wheel.version && w.package == plugin)
+                }
+                (Framework::Jax, _) => jax_binaries
+                    .iter()
+                    .find(|w| w.version == wheel.version && w.package == "jaxlib"),
+                _ => Some(&wheel),
+            };
+            found.extend(binary.map(|&binary| Candidate { framework, wheel, binary, build }));
+        };
+        let mut own: Vec<_> =
+            builds.iter().copied().filter(|b| b.os == os && b.covers(wheel.version)).collect();
+        if target.cpu_only || (own.is_empty() && wheel.package != "tensorflow-gpu") {
+            add(None);
+            continue;
+        }
+        let default = builds
+            .iter()
+            .find(|b| b.os == Os::Linux && b.index == Index::PyPi && b.covers(wheel.version));
+        let is_default = |build: &Build| {
+            framework == Framework::Torch && default.is_some_and(|d| d.variant == build.variant)
+        };
+        own.retain(|build| {
+            build.package == wheel.package
+                && variant.is_none_or(|v| build.variant.as_deref() == Some(v))
+        });
+        own.sort_by_key(|build| {
+            Reverse((build.published, is_default(build), build.kernels_known(), build.cuda))
+        });
+        own.into_iter().map(Some).for_each(add);
+    }
+    found.sort_by_key(|candidate| Reverse(candidate.version()));
+    found
+}

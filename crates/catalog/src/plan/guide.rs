@@ -1,0 +1,198 @@
+//! A solution as steps that a beginner can follow by hand.
+
+use gpumend_text::{Command, Step, Text, text};
+
+use super::{Package, Runtime, Solution, Target};
+use crate::{Framework, Installer, Os, links};
+
+/// The environment that a guide creates. Every shell can name the home folder, on any machine.
+const ENVIRONMENT: &str = "gpu-env";
+
+pub fn guide(solution: &Solution, target: &Target) -> Vec<Step> {
+    let mut steps = Vec::new();
+    if let Some(needed) = solution.min_driver.filter(|_| target.driver.is_none()) {
+        let text = match (solution.os, solution.last_driver) {
+            (Os::Wsl2, _) => text!("guide-driver-wsl", needed = needed, link = links::DRIVERS),
+            (_, Some(last)) => {
+                text!("guide-driver-up-to", needed = needed, last = last, link = links::DRIVERS)
+            }
+            (_, None) => text!("guide-driver", needed = needed, link = links::DRIVERS),
+        };
+        steps.push(Step::run(text, Command::run(["nvidia-smi"])));
+    }
+    if solution.os == Os::Windows {
+        steps.push(Step::say(text!("guide-vc-runtime", link = links::VC_RUNTIME)));
+    }
+    steps.extend(environment_steps(solution, target));
+    for pick in &solution.picks {
+        let code = match pick.framework {
+            Framework::TensorFlow if pick.version < crate::Version::new(2, 1) => {
+                "from tensorflow.python.client import device_lib; print(device_lib.list_local_devices())"
+            }
+            Framework::TensorFlow => {
+                "import tensorflow as tf; print(tf.config.list_physical_devices())"
+            }
+            Framework::Torch => "import torch; print(torch.__version__, torch.cuda.is_available())",
+            Framework::Jax => "import jax; print(jax.devices())",
+            Framework::OnnxRuntime => {
+                "import onnxruntime; print(onnxruntime.get_available_providers())"
+            }
+        };
+        steps.push(Step::run(
+            text!("guide-check", framework = pick.framework),
+            Command::run(["python", "-c", code]),
+        ));
+    }
+    steps.push(Step::run(text!("guide-doctor"), Command::run(["gpumend"])));
+    steps
+}
+
+/// Creates a new environment, activates it, and installs the solution there.
+pub fn environment_steps(solution: &Solution, target: &Target) -> Vec<Step> {
+    let (os, python) = (solution.os, solution.python);
+    let prefix = os.join("~", ENVIRONMENT);
+    let has_python = target.preferred_python == Some(python);
+    // conda-forge has every Python from 3.5, where a distribution has one.
+    let mut steps = if solution.conda_packages.is_empty() && has_python {
+        let launcher = match os {
+            Os::Windows => vec!["python".to_owned()],
+            _ => vec![format!("python{python}")],
+        };
+        let create = launcher.into_iter().chain(["-m", "venv", &prefix].map(str::to_owned));
+        vec![
+            Step::run(text!("guide-venv", python = python), Command::run(create)),
+            Step::run(text!("guide-activate"), Command::Activate(prefix.clone())),
+        ]
+    } else {
+        let create = [
+            "conda",
+            "create",
+            "-y",
+            "-p",
+            &prefix,
+            "-c",
+            "conda-forge",
+            &format!("python={python}"),
+            "pip",
+        ];
+        let create = create.map(str::to_owned).into_iter().chain(solution.conda_packages.clone());
+        vec![
+            Step::run(
+                text!("guide-conda", python = python, link = links::MINIFORGE),
+                Command::run(create),
+            ),
+            Step::run(text!("guide-activate"), Command::run(["conda", "activate", &prefix])),
+        ]
+    };
+    let site = match os {
+        Os::Windows => os.join(&prefix, "Lib/site-packages"),
+        _ => format!("{prefix}/lib/python{python}/site-packages"),
+    };
+    steps.extend(install_steps(
+        solution,
+        &Installer::Pip { python: "python".to_owned() },
+        &prefix,
+        &site,
+    ));
+    steps
+}
+
+/// Installs the solution's Python packages into an existing environment, and makes CUDA reachable.
+pub fn install_steps(
+    solution: &Solution,
+    installer: &Installer,
+    prefix: &str,
+    site_packages: &str,
+) -> Vec<Step> {
+    let os = solution.os;
+    let mut steps = Vec::new();
+    let (from_torch, from_index): (Vec<_>, Vec<_>) =
+        solution.packages.iter().partition(|package| package.torch_index.is_some());
+    if let Some(url) = from_torch.first().and_then(|package| package.index_url()) {
+        let arguments =
+            from_torch.into_iter().map(Package::exact).chain(["--index-url".to_owned(), url]);
+        let build = solution
+            .picks
+            .iter()
+            .filter(|pick| pick.framework == Framework::Torch)
+            .map(super::Pick::label);
+        steps.push(Step::run(
+            text!("guide-install-torch", build = Text::list(build)),
+            installer.install(arguments),
+        ));
+    }
+    if !from_index.is_empty() {
+        let find_links = solution
+            .find_links()
+            .into_iter()
+            .flat_map(|url| ["--find-links".to_owned(), url.to_owned()]);
+        let arguments = from_index.into_iter().map(Package::exact).chain(find_links);
+        let text = if steps.is_empty() {
+            text!("guide-install", build = solution.label())
+        } else {
+            text!("guide-install-rest")
+        };
+        steps.push(Step::run(text, installer.install(arguments)));
+    }
+
+    let mut dirs: Vec<_> =
+        solution.library_dirs.iter().map(|dir| os.join(site_packages, dir)).collect();
+    // conda's activation puts its libraries on Windows's PATH, but not on Linux's library path.
+    if solution.uses(Runtime::Conda).is_some() && os != Os::Windows {
+        dirs.push(os.join(prefix, "lib"));
+    }
+    if let Some(build) = solution.uses(Runtime::Vendor) {
+        let (cuda, cudnn) = (build.cuda, Text::list(build.cudnn));
+        steps.push(Step::say(text!("guide-vendor-cuda", cuda = cuda, link = links::CUDA_ARCHIVE)));
+        steps.push(Step::say(text!(
+            "guide-vendor-cudnn",
+            cuda = cuda,
+            cudnn = cudnn,
+            link = links::CUDNN_ARCHIVE
+        )));
+        dirs.push(match os {
+            Os::Windows => {
+                format!(r"C:\Program Files\NVIDIA GPU Computing Toolkit\CUDA\v{cuda}\bin")
+            }
+            _ => format!("/usr/local/cuda-{cuda}/lib64"),
+        });
+    }
+    if !dirs.is_empty() {
+        let name = os.library_variable();
+        steps
+            .push(Step::run(text!("guide-path", variable = name), Command::Prepend { name, dirs }));
+    }
+    if solution.needs_xla_flags {
+        steps.push(xla_step(&os.join(site_packages, "nvidia/cuda_nvcc"), ""));
+    }
+    steps
+}
+
+/// Points XLA at the folder that holds libdevice, and keeps the other flags in `XLA_FLAGS`.
+pub fn xla_step(dir: &str, present_flags: &str) -> Step {
+    const FLAG: &str = "--xla_gpu_cuda_data_dir=";
+    let quote = if dir.contains(' ') { "'" } else { "" };
+    let flag = format!("{FLAG}{quote}{dir}{quote}");
+    let kept = present_flags
+        .split(' ')
+        .filter(|other| other.starts_with("--") && !other.starts_with(FLAG));
+    let value = kept.chain([flag.as_str()]).collect::<Vec<_>>().join(" ");
+    Step::run(text!("guide-xla"), Command::SetVariable { name: "XLA_FLAGS", value })
+}
+
+/// What other guides tell people to install, and this plan does without.
+pub fn not_needed(solution: &Solution) -> Vec<Text> {
+    let mut items = Vec::new();
+    if solution.cuda.is_none() {
+        items.push(text!("needless-driver"));
+    }
+    if solution.uses(Runtime::Vendor).is_none() {
+        items.push(text!("needless-toolkit"));
+    }
+    match solution.os {
+        Os::Windows => items.extend([text!("needless-visual-studio"), text!("needless-directx")]),
+        Os::Wsl2 => items.extend([text!("needless-compiler"), text!("needless-linux-driver")]),
+        Os::Linux => items.push(text!("needless-compiler")),
+    }
+    items
+}

@@ -1,0 +1,196 @@
+//! Says in plain words why a plan is what it is, or why there is none.
+
+use std::mem::discriminant;
+
+use gpumend_text::{Text, text};
+
+use super::agreement::agree;
+use super::candidate::Candidate;
+use super::constraint::Constraint;
+use super::search::{Choice, Entry, Found, Search};
+use super::spec::Subject;
+use super::{Pick, Runtime, Target};
+use crate::tables::{self, Trap};
+use crate::{Framework, Support};
+
+/// More rejected builds than this would bury the plan.
+const MOST_REJECTIONS: usize = 3;
+
+pub(super) fn for_solution(search: &Search, found: &Found) -> Vec<Text> {
+    let (target, solution) = (search.target, &found.solution);
+    let (mut reasons, mut newest) = (Vec::new(), Vec::new());
+    for (position, choice) in search.choices.iter().enumerate() {
+        let picked = found.picked[position];
+        let rejected = choice.entries[..picked].iter().enumerate().filter_map(|(index, entry)| {
+            let mut swapped = found.picked.clone();
+            swapped[position] = index;
+            let beside_others = || agree(&search.set(&swapped), search.specs, target).err();
+            Some((entry, search.alone(entry).clone().err().or_else(beside_others)?))
+        });
+        reasons.extend(
+            rejections(rejected, target).into_iter().map(|why| text!("plan-not-newest", why = why)),
+        );
+        let pick = &choice.entries[picked].candidate;
+        if pick.version() == choice.entries[0].candidate.version() {
+            let own = search
+                .specs
+                .iter()
+                .find(|spec| spec.subject == Subject::Framework(choice.framework));
+            newest.push(match own.filter(|spec| spec.is_pinned()) {
+                Some(spec) => text!("plan-newest-matching", build = pick.label(), spec = spec),
+                None => text!("plan-newest", build = pick.label()),
+            });
+        }
+    }
+    reasons.extend(newest);
+
+    for pick in &solution.picks {
+        reasons.extend(kernel_reasons(pick, target));
+    }
+    if let Some(cudnn) = found.agreement.cudnn.as_ref().filter(|cudnn| cudnn.held_back) {
+        let row = tables::CUDNN.iter().rfind(|row| row.version.major() == cudnn.version.major());
+        reasons.push(
+            match target.gpus.iter().find(|gpu| row.is_some_and(|newest| !newest.allows(gpu.cc))) {
+                Some(gpu) => text!("plan-cudnn-held", version = cudnn.version, gpu = &gpu.name),
+                None => text!("plan-cudnn-pinned", version = cudnn.version),
+            },
+        );
+    }
+    if let Some((needed, cuda)) = solution.min_driver.zip(solution.cuda) {
+        reasons.push(match target.driver {
+            Some(driver) => {
+                text!("plan-driver-fits", driver = driver, needed = needed, cuda = cuda)
+            }
+            None => text!("plan-driver-needed", needed = needed, cuda = cuda),
+        });
+    }
+    for pick in &solution.picks {
+        reasons.extend(runtime_reasons(pick));
+    }
+    let (python, all) = (solution.python, Text::list(&solution.pythons));
+    reasons.push(match target.preferred_python {
+        _ if target.python.is_some() => text!("plan-python-asked", python = python),
+        Some(own) if own == python => text!("plan-python-yours", python = python),
+        Some(own) => text!("plan-python-other", python = python, own = own, all = all),
+        None => text!("plan-python", python = python, all = all),
+    });
+    reasons.extend(
+        found
+            .agreement
+            .bounds
+            .iter()
+            .map(|bound| text!("plan-bound", bound = bound, package = &bound.name)),
+    );
+    if solution.picks.len() > 1 && !target.cpu_only {
+        reasons.push(text!("plan-set-agrees"));
+    }
+    reasons
+}
+
+pub(super) fn for_failure(search: &Search) -> Vec<Text> {
+    let mut reasons = Vec::new();
+    for choice in search.choices.iter().filter(|choice| search.first_alone(choice).is_none()) {
+        if choice.entries.is_empty() {
+            reasons.push(no_release(search, choice));
+        }
+        let rejected = choice
+            .entries
+            .iter()
+            .filter_map(|entry| Some((entry, search.alone(entry).clone().err()?)));
+        reasons.extend(rejections(rejected, search.target));
+    }
+    if reasons.is_empty() {
+        let firsts: Vec<_> =
+            search.choices.iter().filter_map(|choice| search.first_alone(choice)).collect();
+        let set = search.set(&firsts);
+        let label = set.iter().map(Candidate::label).collect::<Vec<_>>().join(" + ");
+        reasons.extend(
+            agree(&set, search.specs, search.target)
+                .err()
+                .map(|clash| clash.explain(&label, search.target)),
+        );
+        reasons.push(text!("plan-separate"));
+    }
+    reasons.dedup();
+    reasons
+}
+
+/// The newest build that each kind of constraint rejects.
+fn rejections<'a>(
+    rejected: impl Iterator<Item = (&'a Entry, Constraint)>,
+    target: &Target,
+) -> Vec<Text> {
+    let mut kinds = Vec::new();
+    let firsts = rejected.filter(|(_, why)| {
+        let first = !kinds.contains(&discriminant(why));
+        kinds.push(discriminant(why));
+        first
+    });
+    firsts
+        .take(MOST_REJECTIONS)
+        .map(|(entry, why)| why.explain(&entry.candidate.label(), target))
+        .collect()
+}
+
+fn no_release(search: &Search, choice: &Choice) -> Text {
+    let asked =
+        search.specs.iter().filter(|spec| spec.subject == Subject::Framework(choice.framework));
+    let known: Vec<_> = tables::wheels(choice.framework.id(), search.target.os)
+        .map(|wheel| wheel.version)
+        .collect();
+    text!(
+        "plan-no-release",
+        spec = Text::list(asked),
+        os = search.target.os,
+        date = crate::date(),
+        first = Text::list(known.last()),
+        last = Text::list(known.first()),
+    )
+}
+
+fn kernel_reasons(pick: &Pick, target: &Target) -> Vec<Text> {
+    let Some(build) = pick.build else { return Vec::new() };
+    let (kernels, label) = (build.kernels(), pick.label());
+    let targets = || Text::list(kernels.targets());
+    if !build.kernels_known() {
+        return vec![text!(
+            "plan-kernels-unknown",
+            build = label,
+            cuda = build.cuda,
+            targets = targets()
+        )];
+    } else if target.gpus.is_empty() {
+        return vec![text!("plan-kernels-any", build = label, targets = targets())];
+    }
+    let mut reasons = Vec::new();
+    for gpu in &target.gpus {
+        if kernels.support(gpu.cc, Some(build.cuda)) == Support::Native {
+            reasons.push(text!("plan-kernels", build = &label, gpu = &gpu.name, cc = gpu.cc));
+        } else {
+            reasons.push(text!("plan-ptx", build = &label, gpu = &gpu.name, cc = gpu.cc));
+            if pick.framework == Framework::TensorFlow && gpu.cc.major >= 10 {
+                reasons.push(text!("tensorflow-blackwell"));
+            }
+        }
+    }
+    reasons.dedup();
+    reasons
+}
+
+fn runtime_reasons(pick: &Pick) -> Vec<Text> {
+    let Some(build) = pick.build else { return Vec::new() };
+    let (name, cuda) = (pick.framework, build.cuda);
+    let mut reasons = vec![match pick.runtime {
+        Runtime::Wheels => {
+            text!("plan-runtime-wheels", framework = name, cuda = cuda, major = cuda.major())
+        }
+        Runtime::Conda => text!("plan-runtime-conda", framework = name, cuda = cuda),
+        Runtime::Vendor => text!("plan-runtime-vendor", framework = name, cuda = cuda),
+        _ => text!("plan-runtime-own", framework = name),
+    }];
+    reasons.extend(build.trap.filter(|_| pick.runtime == Runtime::Extra).map(|trap| match trap {
+        Trap::CusolverOffPath => text!("plan-trap-cusolver", build = pick.label()),
+        Trap::NeedsPreload => text!("preload-advice"),
+    }));
+    reasons
+}

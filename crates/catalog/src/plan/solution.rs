@@ -1,0 +1,255 @@
+//! A set of builds that works, spelled out as things to install.
+
+use super::Target;
+use super::agreement::Agreement;
+use super::candidate::{Candidate, label};
+use super::constraint::{driver_for_build, driver_for_gpu};
+use crate::tables::{self, Build, Index, Trap};
+use crate::{Framework, Os, Version, links};
+
+#[derive(Clone, Debug)]
+pub struct Solution {
+    pub os: Os,
+    pub picks: Vec<Pick>,
+    pub python: Version,
+    /// Every Python that the set has wheels for.
+    pub pythons: Vec<Version>,
+    /// What the builds run on; with several, the latest.
+    pub cuda: Option<Version>,
+    pub cudnn: Option<Version>,
+    /// The later, compatible versions that get installed in their place.
+    pub installed_cuda: Option<Version>,
+    pub installed_cudnn: Option<Version>,
+    pub min_driver: Option<Version>,
+    /// The last driver branch that still supports the GPUs.
+    pub last_driver: Option<Version>,
+    pub packages: Vec<Package>,
+    pub conda_packages: Vec<String>,
+    /// Folders under `site-packages` that must be put on the library path.
+    pub library_dirs: Vec<&'static str>,
+    /// Whether XLA must be told where the wheel with libdevice is.
+    pub needs_xla_flags: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Pick {
+    pub framework: Framework,
+    pub version: Version,
+    pub build: Option<&'static Build>,
+    pub runtime: Runtime,
+}
+
+/// Where a build's CUDA and cuDNN come from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Runtime {
+    Cpu,
+    /// With the package itself.
+    Bundled,
+    /// With its pip extra.
+    Extra,
+    /// NVIDIA's wheels, named one by one.
+    Wheels,
+    Conda,
+    /// NVIDIA's download pages.
+    Vendor,
+}
+
+impl Runtime {
+    pub(super) fn chooses_cudnn(self) -> bool {
+        matches!(self, Self::Extra | Self::Wheels)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Package {
+    pub requirement: String,
+    /// PyTorch's own index, by its last part: `cu126` or `cpu`.
+    pub torch_index: Option<&'static str>,
+}
+
+impl Package {
+    pub fn index_url(&self) -> Option<String> {
+        self.torch_index.map(|variant| format!("{}/{variant}", links::PYTORCH_INDEX))
+    }
+
+    /// With the variant as its local version, so that no other build of the release satisfies it.
+    pub fn exact(&self) -> String {
+        match self.torch_index {
+            Some(variant) => format!("{}+{variant}", self.requirement),
+            None => self.requirement.clone(),
+        }
+    }
+}
+
+impl Pick {
+    pub fn variant(&self) -> Option<&'static str> {
+        match self.build {
+            Some(build) => build.variant.as_deref(),
+            None => Some("cpu"),
+        }
+    }
+
+    pub fn label(&self) -> String {
+        label(self.framework, self.version, self.variant())
+    }
+}
+
+impl Solution {
+    pub(super) fn new(set: &[Candidate], agreement: &Agreement, target: &Target) -> Self {
+        let builds = || set.iter().filter_map(|member| member.build);
+        let pick = |member: &Candidate| Pick {
+            framework: member.framework,
+            version: member.version(),
+            build: member.build,
+            runtime: member.runtime(target),
+        };
+        let for_gpus = target.gpus.iter().filter(|_| !target.cpu_only).filter_map(driver_for_gpu);
+        let mut solution = Self {
+            os: target.os,
+            picks: set.iter().map(pick).collect(),
+            python: agreement.python,
+            pythons: agreement.pythons.clone(),
+            cuda: builds().map(|build| build.cuda).max(),
+            cudnn: builds().filter_map(|build| build.cudnn).max().map(Version::series),
+            installed_cuda: None,
+            installed_cudnn: agreement.cudnn.as_ref().map(|wheel| wheel.version),
+            min_driver: for_gpus
+                .chain(builds().filter_map(|build| driver_for_build(build, target)))
+                .max(),
+            last_driver: tables::last_branch(target.gpus.iter().map(|gpu| gpu.cc)),
+            packages: Vec::new(),
+            conda_packages: Vec::new(),
+            library_dirs: Vec::new(),
+            needs_xla_flags: false,
+        };
+
+        for member in set {
+            solution.add_framework(member, target);
+        }
+        let torch_index = solution.packages.iter().find_map(|package| package.torch_index);
+        for wheel in &agreement.companions {
+            let torch_index = torch_index.filter(|_| wheel.package != "keras");
+            solution.packages.push(Package {
+                requirement: format!("{}=={}", wheel.package, wheel.version),
+                torch_index,
+            });
+        }
+        for member in set {
+            solution.add_runtime(member, set, target);
+        }
+        let by_name = solution.picks.iter().any(|pick| pick.runtime == Runtime::Wheels);
+        if let Some(cudnn) = agreement.cudnn.as_ref().filter(|cudnn| cudnn.held_back || by_name) {
+            solution.add(format!("{}=={}", cudnn.package, cudnn.version));
+        }
+        for bound in &agreement.bounds {
+            solution.add(bound.to_string());
+        }
+        solution.installed_cuda =
+            solution.installed_cuda.filter(|&installed| Some(installed) > solution.cuda);
+        solution
+    }
+
+    pub fn label(&self) -> String {
+        self.picks.iter().map(Pick::label).collect::<Vec<_>>().join(" + ")
+    }
+
+    /// PyTorch's own index, where a package comes from there.
+    pub fn index_url(&self) -> Option<String> {
+        self.packages.iter().find_map(Package::index_url)
+    }
+
+    /// The page that lists JAX's CUDA builds from before they were on the index.
+    pub fn find_links(&self) -> Option<&'static str> {
+        let old_jax =
+            self.picks.iter().any(|pick| pick.build.is_some_and(|build| build.index == Index::Jax));
+        old_jax.then_some(links::JAX_RELEASES)
+    }
+
+    pub fn uses(&self, runtime: Runtime) -> Option<&'static Build> {
+        self.picks.iter().find(|pick| pick.runtime == runtime)?.build
+    }
+
+    fn add(&mut self, requirement: String) {
+        let package = Package { requirement, torch_index: None };
+        if !self.packages.contains(&package) {
+            self.packages.push(package);
+        }
+    }
+
+    fn add_framework(&mut self, member: &Candidate, target: &Target) {
+        let extra = member
+            .build
+            .and_then(|build| build.extra.as_ref())
+            .filter(|_| member.runtime(target) == Runtime::Extra);
+        let extra = extra.map(|extra| format!("[{extra}]")).unwrap_or_default();
+        let torch_index = match member.build {
+            Some(build) => member.variant().filter(|_| build.index == Index::PyTorch),
+            // The default Linux wheel would bring gigabytes of CUDA.
+            None => {
+                (member.framework == Framework::Torch && target.os != Os::Windows).then_some("cpu")
+            }
+        };
+        let requirement = format!("{}{extra}=={}", member.wheel.package, member.version());
+        self.packages.push(Package { requirement, torch_index });
+    }
+
+    fn add_runtime(&mut self, member: &Candidate, set: &[Candidate], target: &Target) {
+        let Some(build) = member.build else { return };
+        let Some(last) = tables::last_cuda(build.cuda.major()).map(|cuda| cuda.version) else {
+            return;
+        };
+        let runtime = member.runtime(target);
+        let wheel =
+            |library| tables::libraries(last).find(|row| row.library == library)?.wheel(target.os);
+
+        if runtime.chooses_cudnn() {
+            let is_pin = |needed: &crate::Requirement| {
+                needed.name.starts_with("nvidia-cuda-runtime") && needed.range().pin().is_some()
+            };
+            let torch_pins = target.os != Os::Windows
+                && set.iter().any(|other| other.framework == Framework::Torch);
+            if !(torch_pins
+                || (runtime == Runtime::Extra && member.binary.extra().iter().any(is_pin)))
+            {
+                self.installed_cuda = self.installed_cuda.max(Some(last));
+            }
+        }
+        let mut libraries = Vec::new();
+        match runtime {
+            Runtime::Wheels => {
+                libraries.extend(["cudart", "cublas", "cufft", "curand", "nvrtc", "cudnn"]);
+                if member.framework != Framework::OnnxRuntime {
+                    libraries.extend(["cusolver", "cusparse", "nvJitLink"]);
+                }
+                for &library in libraries.iter().filter(|&&library| library != "cudnn") {
+                    if let Some((package, _)) = wheel(library) {
+                        self.add(package.to_owned());
+                    }
+                }
+            }
+            Runtime::Conda => {
+                // conda-forge's cuDNN 7 is 7.6.5, which every build for an earlier 7 accepts.
+                let cudnn = build
+                    .cudnn
+                    .map_or(Version::new(7, 6), |cudnn| cudnn.series().max(Version::new(7, 6)));
+                self.installed_cudnn = Some(cudnn).filter(|&cudnn| Some(cudnn) != self.cudnn);
+                self.conda_packages =
+                    vec![format!("cudatoolkit={}", build.cuda), format!("cudnn={cudnn}")];
+            }
+            _ if build.trap == Some(Trap::CusolverOffPath) => libraries.push("cusolver"),
+            _ => {}
+        }
+        for (_, dir) in libraries.into_iter().filter_map(wheel) {
+            if !self.library_dirs.contains(&dir) {
+                self.library_dirs.push(dir);
+            }
+        }
+        // From 2.11, Keras's optimizers are compiled by XLA, which needs libdevice.
+        let compiles =
+            member.framework == Framework::TensorFlow && member.version() >= Version::new(2, 11);
+        if compiles && runtime != Runtime::Extra {
+            self.add(format!("nvidia-cuda-nvcc-cu{}", build.cuda.major()));
+            self.needs_xla_flags = true;
+        }
+    }
+}

@@ -1,0 +1,390 @@
+//! The rows of `data/*.csv`, and look-ups in them. Each table is parsed on its first use.
+
+use std::str::FromStr;
+use std::sync::{LazyLock, OnceLock};
+
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::{Arch, Cc, Framework, Kernels, Os, Range, Requirement, Scope, Version};
+
+macro_rules! table {
+    ($name:ident, $row:ty, $file:literal) => {
+        pub static $name: LazyLock<Vec<$row>> =
+            LazyLock::new(|| parse(include_str!(concat!("../data/", $file))));
+    };
+}
+
+table!(BUILDS, Build, "builds.csv");
+table!(WHEELS, Wheel, "wheels.csv");
+table!(LIMITS, Limit, "limits.csv");
+table!(CUDA, Cuda, "cuda.csv");
+table!(CUDNN, Cudnn, "cudnn.csv");
+table!(LIBRARIES, CudaLibrary, "libraries.csv");
+table!(ARCHITECTURES, Architecture, "architectures.csv");
+table!(GPUS, GpuModel, "gpus.csv");
+
+/// One CUDA build of a framework's release series, on one system.
+#[derive(Debug, Deserialize, Serialize)]
+pub struct Build {
+    pub framework: Framework,
+    /// `2.10`, or one exact release for JAX.
+    pub series: Version,
+    pub os: Os,
+    pub variant: Option<String>,
+    #[serde(deserialize_with = "yes")]
+    pub published: bool,
+    pub index: Index,
+    pub package: String,
+    pub cuda: Version,
+    pub cudnn: Option<Version>,
+    /// The oldest cuDNN accepted, where it is below the one to install.
+    pub cudnn_floor: Option<Version>,
+    #[serde(deserialize_with = "list")]
+    pub sass: Vec<Arch>,
+    #[serde(deserialize_with = "list")]
+    pub ptx: Vec<Arch>,
+    pub min_cc: Option<Cc>,
+    /// Where this build needs a later glibc than the release's default wheel.
+    pub glibc: Option<Version>,
+    /// The pip extras that bring CUDA.
+    pub extra: Option<String>,
+    #[serde(rename = "traps")]
+    pub trap: Option<Trap>,
+    pub source: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Index {
+    PyPi,
+    PyTorch,
+    Jax,
+}
+
+/// Something that a build needs besides being installed.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Trap {
+    /// Its search path misses the cuSOLVER wheel.
+    CusolverOffPath,
+    /// It finds NVIDIA's wheels only after `preload_dlls()`.
+    NeedsPreload,
+}
+
+impl Build {
+    pub fn covers(&self, release: Version) -> bool {
+        if self.framework == Framework::Jax {
+            release == self.series
+        } else {
+            release.starts_with(self.series)
+        }
+    }
+
+    /// The build's kernels; where they are unknown, every architecture that its CUDA can target.
+    pub fn kernels(&self) -> Kernels {
+        if self.kernels_known() {
+            return Kernels { sass: self.sass.clone(), ptx: self.ptx.clone() };
+        }
+        let mut kernels = cuda(self.cuda).map(Cuda::kernels).unwrap_or_default();
+        kernels.sass.retain(|arch| self.min_cc.is_none_or(|floor| arch.cc >= floor));
+        kernels
+    }
+
+    pub fn kernels_known(&self) -> bool {
+        !self.sass.is_empty()
+    }
+}
+
+/// The catalog's row for an installed release that was built on this CUDA.
+pub fn build(
+    framework: Framework,
+    release: Version,
+    os: Os,
+    cuda: Version,
+) -> Option<&'static Build> {
+    BUILDS.iter().find(|build| {
+        (build.framework, build.os) == (framework, os.wheels())
+            && build.covers(release)
+            && build.cuda.starts_with(cuda.series())
+    })
+}
+
+/// One release of a package on the index. `tools/refresh_catalog.py` writes these rows.
+#[derive(Debug, Deserialize)]
+pub struct Wheel {
+    pub package: String,
+    pub version: Version,
+    pub os: Os,
+    pub date: String,
+    #[serde(deserialize_with = "list")]
+    pub python: Vec<Version>,
+    pub glibc: Option<Version>,
+    requires: String,
+    extra: String,
+    pub source: String,
+    #[serde(skip)]
+    parsed: OnceLock<[Vec<Requirement>; 2]>,
+}
+
+impl Wheel {
+    pub fn requires(&self) -> &[Requirement] {
+        &self.parsed()[0]
+    }
+
+    /// What its CUDA extras add.
+    pub fn extra(&self) -> &[Requirement] {
+        &self.parsed()[1]
+    }
+
+    /// The release date as a day count, near enough to compare ages.
+    pub fn day(&self) -> u32 {
+        let parts = self.date.split('-').filter_map(|part| part.parse::<u32>().ok());
+        parts.zip([372, 31, 1]).map(|(part, days)| part * days).sum()
+    }
+
+    fn parsed(&self) -> &[Vec<Requirement>; 2] {
+        let parse = |list: &String| list.split(' ').filter_map(|text| text.parse().ok()).collect();
+        self.parsed.get_or_init(|| [&self.requires, &self.extra].map(parse))
+    }
+}
+
+/// A package's releases for one system, newest first.
+pub fn wheels(package: &str, os: Os) -> impl Iterator<Item = &'static Wheel> {
+    WHEELS.iter().rev().filter(move |wheel| wheel.os == os.wheels() && wheel.package == package)
+}
+
+/// A bound on another package that the framework's own metadata does not always state.
+#[derive(Debug, Deserialize)]
+pub struct Limit {
+    pub framework: Framework,
+    pub releases: String,
+    pub os: Option<Os>,
+    pub package: String,
+    pub range: String,
+    /// Whether the import fails beyond it.
+    #[serde(deserialize_with = "yes")]
+    pub fatal: bool,
+    pub source: String,
+}
+
+impl Limit {
+    pub fn requirement(&self) -> Requirement {
+        Requirement::new(&self.package, &self.range)
+    }
+}
+
+pub fn limits(
+    framework: Framework,
+    release: Version,
+    os: Os,
+) -> impl Iterator<Item = &'static Limit> {
+    LIMITS.iter().filter(move |limit| {
+        limit.framework == framework
+            && limit.os.is_none_or(|only| only == os.wheels())
+            && Range::parse(&limit.releases).is_some_and(|releases| releases.contains(release))
+    })
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+pub struct Cuda {
+    pub version: Version,
+    pub min_cc: Cc,
+    pub max_cc: Option<Cc>,
+    pub min_driver_linux: Version,
+    pub min_driver_windows: Version,
+    pub full_driver_linux: Version,
+    pub full_driver_windows: Version,
+    pub max_gcc: Version,
+    pub max_clang: Version,
+    pub min_msvc: Option<u32>,
+    pub max_msvc: Option<u32>,
+    #[serde(deserialize_with = "list")]
+    pub visual_studio: Vec<u32>,
+    /// Whether conda-forge has it as `cudatoolkit`.
+    #[serde(deserialize_with = "yes")]
+    pub conda: bool,
+    pub source: String,
+}
+
+impl Cuda {
+    /// The oldest driver that runs its machine code, minor-version compatibility counted.
+    pub fn min_driver(&self, os: Os) -> Version {
+        if os.driver() == Os::Linux { self.min_driver_linux } else { self.min_driver_windows }
+    }
+
+    /// The driver of its own time, which is the oldest that compiles its PTX.
+    pub fn full_driver(&self, os: Os) -> Version {
+        if os.driver() == Os::Linux { self.full_driver_linux } else { self.full_driver_windows }
+    }
+
+    /// Every architecture that it can target.
+    pub fn kernels(&self) -> Kernels {
+        let targets = ARCHITECTURES.iter().flat_map(|architecture| &architecture.cc);
+        let mut sass: Vec<_> = targets
+            .filter(|&&cc| cc >= self.min_cc && self.max_cc.is_none_or(|max| cc <= max))
+            .map(|&cc| Arch { cc, scope: Scope::Portable })
+            .collect();
+        sass.sort();
+        Kernels { sass, ptx: Vec::new() }
+    }
+}
+
+/// The row of this CUDA release; for a bare major, of its first release.
+pub fn cuda(version: Version) -> Option<&'static Cuda> {
+    CUDA.iter().find(|row| row.version.starts_with(version.series()))
+}
+
+/// The last release of a CUDA major, which NVIDIA's unpinned wheels bring.
+pub fn last_cuda(major: u32) -> Option<&'static Cuda> {
+    CUDA.iter().rfind(|row| row.version.major() == major)
+}
+
+/// Whether a driver that reports `driver_max_cuda` runs machine code built on `built`.
+pub fn driver_runs(driver_max_cuda: Version, built: Version) -> bool {
+    driver_max_cuda >= built.series()
+        || (built.major() >= 11 && driver_max_cuda.major() == built.major())
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+pub struct Cudnn {
+    pub version: Version,
+    /// The CUDA that it was built for: one release up to 11.1, a whole major after.
+    pub cuda: Version,
+    pub min_cc: Option<Cc>,
+    pub max_cc: Option<Cc>,
+    /// Whether it needs `zlibwapi.dll` on Windows. Unknown counts as no.
+    #[serde(deserialize_with = "yes")]
+    pub zlibwapi: bool,
+    pub wheel_linux: Option<Version>,
+    pub wheel_windows: Option<Version>,
+    pub source: String,
+}
+
+impl Cudnn {
+    pub fn wheel(&self, os: Os) -> Option<Version> {
+        if os == Os::Windows { self.wheel_windows } else { self.wheel_linux }
+    }
+
+    /// False only where the catalog knows that this release leaves the GPU out.
+    pub fn allows(&self, gpu: Cc) -> bool {
+        self.min_cc.is_none_or(|min| gpu >= min) && self.max_cc.is_none_or(|max| gpu <= max)
+    }
+}
+
+/// cuDNN's releases for one CUDA, newest first.
+pub fn cudnn_for(cuda: Version) -> impl Iterator<Item = &'static Cudnn> {
+    CUDNN.iter().rev().filter(move |row| cuda.starts_with(row.cuda))
+}
+
+/// The cuDNN wheels for a CUDA that a build for cuDNN `built` accepts within `range`, newest first.
+pub fn cudnn_wheels(
+    cuda: Version,
+    os: Os,
+    built: Version,
+    range: &Range,
+) -> Vec<(&'static Cudnn, Version)> {
+    cudnn_for(cuda)
+        .filter_map(|row| Some((row, row.wheel(os)?)))
+        // A pin may name an earlier build of the release than the table does.
+        .map(|(row, wheel)| {
+            (row, range.pin().filter(|pin| pin.starts_with(row.version)).unwrap_or(wheel))
+        })
+        .filter(|&(_, wheel)| {
+            wheel.major() == built.major() && wheel >= built && range.contains(wheel)
+        })
+        .collect()
+}
+
+/// One library of one CUDA release.
+#[derive(Debug, Deserialize)]
+pub struct CudaLibrary {
+    pub cuda: Version,
+    pub library: String,
+    pub linux: String,
+    #[serde(deserialize_with = "list")]
+    pub windows: Vec<String>,
+    /// NVIDIA's wheel, and the folder under `site-packages` that it installs the file in.
+    pub package: Option<String>,
+    pub dir_linux: Option<String>,
+    pub dir_windows: Option<String>,
+    pub source: String,
+}
+
+impl CudaLibrary {
+    pub fn file_name(&self, os: Os) -> Option<&str> {
+        if os == Os::Windows { self.windows.last().map(String::as_str) } else { Some(&self.linux) }
+    }
+
+    pub fn is_named(&self, file_name: &str) -> bool {
+        self.linux == file_name
+            || self.windows.iter().any(|dll| dll.eq_ignore_ascii_case(file_name))
+    }
+
+    /// The wheel's name and its folder.
+    pub fn wheel(&self, os: Os) -> Option<(&str, &str)> {
+        let dir = if os == Os::Windows { &self.dir_windows } else { &self.dir_linux };
+        self.package.as_deref().zip(dir.as_deref())
+    }
+}
+
+/// The libraries of a CUDA release. From CUDA 11 on, a release that the catalog lacks has the
+/// names of its major.
+pub fn libraries(version: Version) -> impl Iterator<Item = &'static CudaLibrary> {
+    let same_major = || last_cuda(version.major()).filter(|_| version.major() >= 11);
+    let row = cuda(version).or_else(same_major).map(|row| row.version);
+    LIBRARIES.iter().filter(move |library| Some(library.cuda) == row)
+}
+
+/// A GPU generation, and the CUDA releases and driver branches that support it.
+#[derive(Debug, Deserialize)]
+pub struct Architecture {
+    pub name: String,
+    #[serde(deserialize_with = "list")]
+    pub cc: Vec<Cc>,
+    pub first_cuda: Version,
+    pub last_cuda: Option<Version>,
+    pub first_branch: Option<Version>,
+    pub last_branch: Option<Version>,
+    #[serde(deserialize_with = "yes")]
+    pub open_modules: bool,
+    pub source: String,
+}
+
+pub fn architecture(cc: Cc) -> Option<&'static Architecture> {
+    ARCHITECTURES.iter().find(|architecture| architecture.cc.contains(&cc))
+}
+
+/// The last driver branch that supports all of these GPUs; `None` while the newest does.
+pub fn last_branch(gpus: impl IntoIterator<Item = Cc>) -> Option<Version> {
+    gpus.into_iter().filter_map(|cc| architecture(cc)?.last_branch).min()
+}
+
+#[derive(Debug, Deserialize)]
+pub struct GpuModel {
+    pub name: String,
+    pub cc: Cc,
+    /// Hexadecimal device ids under NVIDIA's vendor id, separated by spaces.
+    pub pci_ids: String,
+    pub first_driver: Option<Version>,
+    pub source: String,
+}
+
+pub fn gpu_by_pci_id(id: u16) -> Option<&'static GpuModel> {
+    let id = format!("{id:04x}");
+    GPUS.iter().rfind(|model| model.pci_ids.split(' ').any(|known| known == id))
+}
+
+fn parse<Row: DeserializeOwned>(csv: &str) -> Vec<Row> {
+    let rows: Result<_, _> = csv::Reader::from_reader(csv.as_bytes()).deserialize().collect();
+    rows.expect("the catalog's tests parse every table")
+}
+
+fn list<'de, D: Deserializer<'de>, T: FromStr>(cell: D) -> Result<Vec<T>, D::Error> {
+    let item = |text: &str| text.parse().map_err(|_| D::Error::custom(format!("bad item {text}")));
+    <&str>::deserialize(cell)?.split_whitespace().map(item).collect()
+}
+
+fn yes<'de, D: Deserializer<'de>>(cell: D) -> Result<bool, D::Error> {
+    Ok(<&str>::deserialize(cell)? == "yes")
+}

@@ -1,0 +1,308 @@
+//! A snapshot with the answers that several rules share: which GPUs there are, which driver
+//! counts, and how this environment installs packages.
+
+use gpumend_catalog::plan::Target;
+use gpumend_catalog::tables::{self, Build};
+use gpumend_catalog::{Cc, Gpu, Installer, Kernels, Os, Support, Version};
+use gpumend_snapshot::{
+    Backend, BusDevice, Device, Install, Outcome, Package, Probe, Python, PythonKind, Snapshot,
+};
+
+/// What `cuInit` and `nvmlInit` return.
+pub(crate) mod status {
+    pub const CUDA_OUT_OF_MEMORY: i32 = 2;
+    pub const CUDA_STUB: i32 = 34;
+    pub const CUDA_NO_DEVICE: i32 = 100;
+    pub const CUDA_INVALID_DEVICE: i32 = 101;
+    pub const CUDA_NOT_READY: i32 = 802;
+    pub const CUDA_MISMATCH: i32 = 803;
+    pub const CUDA_NO_FORWARD_COMPATIBILITY: i32 = 804;
+    pub const NVML_NO_PERMISSION: i32 = 4;
+    pub const NVML_NOT_LOADED: i32 = 9;
+    pub const NVML_BLOCKED: i32 = 17;
+    pub const NVML_MISMATCH: i32 = 18;
+}
+
+pub(crate) struct Case<'a> {
+    pub snapshot: &'a Snapshot,
+    pub os: Os,
+    /// Every NVIDIA GPU, hidden ones too.
+    pub cards: Vec<Card>,
+    pub has_hardware: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Card {
+    pub name: String,
+    pub cc: Option<Cc>,
+    pub uuid: String,
+    pub memory_mib: Option<u64>,
+    /// Its number in a program, where the driver API lists it.
+    pub ordinal: Option<usize>,
+}
+
+impl<'a> Case<'a> {
+    pub fn new(snapshot: &'a Snapshot) -> Self {
+        let driver = &snapshot.driver;
+        let cards = cards(snapshot);
+        // These errors come from a kernel module, and so from a machine that has a GPU.
+        let cuda_spoke = !driver.cuda.in_stubs
+            && matches!(driver.cuda.outcome, Outcome::Returned(code) if ![0, -1, status::CUDA_NO_DEVICE, status::CUDA_STUB].contains(&code));
+        let nvml_spoke = match driver.nvml.outcome {
+            Outcome::Returned(0) => false,
+            // Cluster images have the libraries on CPU nodes too: only the bus can tell.
+            Outcome::Returned(status::NVML_NOT_LOADED) => {
+                driver.bus == Probe::Absent || snapshot.system.os != Os::Linux
+            }
+            Outcome::Returned(_) => true,
+            _ => false,
+        };
+        let stopped = matches!(driver.cuda.outcome, Outcome::Stopped(_));
+        let has_hardware = !cards.is_empty()
+            || driver.kernel_module.is_some()
+            || cuda_spoke
+            || nvml_spoke
+            || stopped;
+        Self { snapshot, os: snapshot.system.os, cards, has_hardware }
+    }
+
+    pub fn python(&self) -> Option<&'a Python> {
+        self.snapshot.python.found()
+    }
+
+    pub fn package(&self, name: &str) -> Option<&'a Package> {
+        self.python()?.package(name)
+    }
+
+    pub fn packages(&self) -> &'a [Package] {
+        self.python().map_or(&[], |python| &python.packages)
+    }
+
+    /// The distributions that hold an install's files, the GPU one first.
+    pub fn distributions(&self, install: &Install) -> Vec<&'a Package> {
+        let mut found: Vec<_> = install
+            .framework
+            .distributions()
+            .iter()
+            .filter_map(|name| self.package(name))
+            .collect();
+        let beside = |package: &&Package| {
+            install.location.as_deref().is_some_and(|dir| parent(dir) == package.location)
+        };
+        if found.iter().any(beside) {
+            found.retain(beside);
+        }
+        found
+    }
+
+    pub fn distribution(&self, install: &Install) -> Option<&'a Package> {
+        self.distributions(install).first().copied()
+    }
+
+    pub fn cuda_installs(&self) -> impl Iterator<Item = &'a Install> {
+        self.snapshot.frameworks.iter().filter(|install| install.backend == Backend::Cuda)
+    }
+
+    /// The CUDA installs, on a machine where their GPU side matters.
+    pub fn gpu_installs(&self) -> impl Iterator<Item = &'a Install> {
+        self.cuda_installs().filter(|_| self.has_hardware)
+    }
+
+    pub fn cuda_returned(&self, code: i32) -> bool {
+        self.snapshot.driver.cuda.outcome == Outcome::Returned(code)
+    }
+
+    pub fn nvml_returned(&self, code: i32) -> bool {
+        self.snapshot.driver.nvml.outcome == Outcome::Returned(code)
+    }
+
+    /// The driver API answers, and lists a GPU.
+    pub fn driver_works(&self) -> bool {
+        self.cuda_returned(0) && !self.snapshot.driver.cuda.devices.is_empty()
+    }
+
+    pub fn is_stub(&self) -> bool {
+        self.cuda_returned(status::CUDA_STUB)
+            || (self.snapshot.driver.cuda.in_stubs && !self.driver_works())
+    }
+
+    /// The kernel module's version.
+    pub fn driver_version(&self) -> Option<Version> {
+        let driver = &self.snapshot.driver;
+        driver
+            .nvml
+            .driver_version
+            .or(driver.kernel_module)
+            .or(driver.cuda.library_version.filter(|_| self.driver_works()))
+    }
+
+    /// A newer libcuda that works over an older module: NVIDIA's forward-compatibility package.
+    pub fn forward_compatible(&self) -> bool {
+        let driver = &self.snapshot.driver;
+        let newer =
+            |own: Option<Version>, module: Option<Version>| module.is_some() && own > module;
+        self.driver_works()
+            && (newer(driver.cuda.library_version, self.driver_version())
+                || newer(driver.cuda.driver_max_cuda, driver.nvml.driver_max_cuda))
+    }
+
+    /// The driver version that decides what runs.
+    pub fn effective_driver(&self) -> Option<Version> {
+        if self.forward_compatible() {
+            self.snapshot.driver.cuda.library_version
+        } else {
+            self.driver_version()
+        }
+    }
+
+    pub fn driver_max_cuda(&self) -> Option<Version> {
+        let driver = &self.snapshot.driver;
+        let own = driver.cuda.driver_max_cuda;
+        own.filter(|_| self.driver_works())
+            .or(driver.nvml.driver_max_cuda)
+            .or(own.filter(|_| !driver.unrestricted.is_empty()))
+    }
+
+    /// The GPUs that a program would get, in its order; all of them while it would get none.
+    pub fn usable_cards(&self) -> Vec<(&Card, Cc)> {
+        let any_visible = self.cards.iter().any(|card| card.ordinal.is_some());
+        let mut cards: Vec<_> =
+            self.cards.iter().filter(|card| card.ordinal.is_some() || !any_visible).collect();
+        cards.sort_by_key(|card| card.ordinal);
+        cards.into_iter().filter_map(|card| Some((card, card.cc?))).collect()
+    }
+
+    pub fn last_branch(&self) -> Option<Version> {
+        tables::last_branch(self.cards.iter().filter_map(|card| card.cc))
+    }
+
+    /// The catalog's row for an install. conda builds its own, which the row does not describe.
+    pub fn catalog_build(&self, install: &Install) -> Option<&'static Build> {
+        let by_conda = self.distribution(install).is_some_and(Package::by_conda);
+        tables::build(
+            install.framework,
+            install.release().filter(|_| !by_conda)?,
+            self.os,
+            install.cuda?,
+        )
+    }
+
+    /// The build's kernels: from its files, else from the catalog, else all that its CUDA targets.
+    pub fn kernels(&self, install: &Install) -> Option<Kernels> {
+        let of_cuda = || {
+            let cuda = install.cuda?;
+            let row = if cuda.precision() == 1 {
+                tables::last_cuda(cuda.major())
+            } else {
+                tables::cuda(cuda)
+            };
+            row.map(tables::Cuda::kernels)
+        };
+        install
+            .kernels
+            .clone()
+            .or_else(|| self.catalog_build(install).map(Build::kernels))
+            .or_else(of_cuda)
+    }
+
+    /// The build has no kernels for the first GPU, so mending what is around it would not help.
+    pub fn must_be_replaced(&self, install: &Install) -> bool {
+        let first = self.usable_cards().first().map(|&(_, cc)| cc);
+        first
+            .zip(self.kernels(install))
+            .is_some_and(|(cc, kernels)| kernels.support(cc, install.cuda) == Support::None)
+    }
+
+    /// The oldest cuDNN that the build accepts.
+    pub fn cudnn_floor(&self, install: &Install) -> Option<Version> {
+        let from_catalog =
+            self.catalog_build(install).and_then(|build| build.cudnn_floor.or(build.cudnn));
+        install.cudnn.or(from_catalog).map(Version::series)
+    }
+
+    pub fn target(&self) -> Target {
+        let system = &self.snapshot.system;
+        let mut gpus: Vec<_> =
+            self.cards.iter().filter_map(|card| Some(Gpu::new(&card.name, card.cc?))).collect();
+        gpus.dedup();
+        Target {
+            os: self.os,
+            foreign_cpu: Some(system.cpu.clone())
+                .filter(|cpu| !matches!(cpu.as_str(), "x86_64" | "")),
+            cpu_only: !self.has_hardware,
+            gpus,
+            // A driver that lists the GPU supports it, whatever the catalog's last branch.
+            driver: self.effective_driver().map(|own| {
+                self.last_branch().filter(|last| own.major() > last.major()).unwrap_or(own)
+            }),
+            driver_max_cuda: self.driver_max_cuda(),
+            glibc: system.glibc,
+            python: None,
+            preferred_python: self.python().map(|python| python.version.series()),
+            cuda: None,
+        }
+    }
+
+    /// uv's environments have no pip, unless the user has put one there.
+    pub fn installer(&self) -> Installer {
+        let python = self.python().map_or("python".to_owned(), |python| python.executable.clone());
+        let by_uv = self.python().is_some_and(|python| python.kind == PythonKind::Uv)
+            || self.packages().iter().any(|package| package.installer.as_deref() == Some("uv"));
+        if by_uv && self.package("pip").is_none() {
+            Installer::Uv { python }
+        } else {
+            Installer::Pip { python }
+        }
+    }
+}
+
+/// The folder of a path from either system.
+pub(crate) fn parent(path: &str) -> &str {
+    path.rsplit_once(['/', '\\']).map_or("", |(dir, _)| dir)
+}
+
+/// From NVML, else from the driver API, else from the bus and the catalog.
+fn cards(snapshot: &Snapshot) -> Vec<Card> {
+    let driver = &snapshot.driver;
+    let visible = &driver.cuda.devices;
+    let listed = [&driver.nvml.devices, &driver.unrestricted, visible]
+        .into_iter()
+        .find(|devices| !devices.is_empty());
+    let card = |(index, device): (usize, &Device)| {
+        let ordinal = match device.uuid.is_empty() {
+            true => (index < visible.len()).then_some(index),
+            false => visible.iter().position(|own| own.uuid == device.uuid),
+        };
+        let cc = device.cc.or_else(|| visible.get(ordinal?)?.cc);
+        Card {
+            name: device.name.clone(),
+            cc,
+            uuid: device.uuid.clone(),
+            memory_mib: device.memory_mib,
+            ordinal,
+        }
+    };
+    if let Some(devices) = listed {
+        return devices.iter().enumerate().map(card).collect();
+    }
+    let on_bus = driver
+        .bus
+        .found()
+        .into_iter()
+        .flatten()
+        .filter(|device| device.vendor == BusDevice::NVIDIA);
+    on_bus
+        .map(|device| {
+            let model = tables::gpu_by_pci_id(device.device);
+            let name = model
+                .map_or(format!("NVIDIA 10de:{:04x}", device.device), |model| model.name.clone());
+            Card {
+                name,
+                cc: model.map(|model| model.cc),
+                uuid: String::new(),
+                memory_mib: None,
+                ordinal: None,
+            }
+        })
+        .collect()
+}

@@ -1,0 +1,258 @@
+//! The chain from the GPU to Python, with a mark on each link.
+
+use gpumend_catalog::{Framework, tables};
+use gpumend_snapshot::{Backend, BusDevice, Install, Library, Probe};
+use gpumend_text::{Text, text};
+use serde::Serialize;
+
+use crate::case::{Card, Case, parent};
+use crate::words::python_kind_words;
+use crate::{Code, Finding, Link, Severity};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mark {
+    Ok,
+    Warning,
+    Error,
+    Unknown,
+    /// Not there, or not in use, and no fault.
+    None,
+}
+
+#[derive(Debug)]
+pub struct ChainLink {
+    pub link: Link,
+    pub framework: Option<Framework>,
+    pub mark: Mark,
+    pub text: Text,
+}
+
+pub(crate) fn build(case: &Case, findings: &[Finding]) -> Vec<ChainLink> {
+    let mut chain = Vec::new();
+    let mut add = |link, framework, (sound, text): (Mark, Text)| {
+        let own = findings
+            .iter()
+            .filter(|finding| finding.link == link && finding.severity != Severity::Note);
+        let mark = own
+            .into_iter()
+            .find(|finding| finding.framework.is_none() || finding.framework == framework)
+            .map(|worst| match worst.severity {
+                _ if worst.leaves_unknown => Mark::Unknown,
+                Severity::Error => Mark::Error,
+                _ => Mark::Warning,
+            });
+        chain.push(ChainLink { link, framework, mark: mark.unwrap_or(sound), text });
+    };
+    for row in gpus(case) {
+        add(Link::Gpu, None, row);
+    }
+    add(Link::Driver, None, driver(case));
+    for install in &case.snapshot.frameworks {
+        let framework = Some(install.framework);
+        if install.backend == Backend::Cuda {
+            add(Link::Cuda, framework, cuda(case, install));
+            add(Link::Cudnn, framework, cudnn(case, install));
+        }
+        add(Link::Framework, framework, (Mark::Ok, build_words(case, install)));
+    }
+    if case.snapshot.frameworks.is_empty() {
+        let unchecked = matches!(case.snapshot.python, Probe::Unknown(_));
+        add(
+            Link::Framework,
+            None,
+            if unchecked {
+                (Mark::Unknown, text!("chain-unchecked"))
+            } else {
+                (Mark::None, text!("chain-no-framework"))
+            },
+        );
+    }
+    add(Link::Python, None, python(case));
+    let toolkits = case.snapshot.toolkits.iter().map(|toolkit| {
+        let (version, root) =
+            (toolkit.version.map_or("?".to_owned(), |version| version.to_string()), &toolkit.root);
+        if toolkit.on_path {
+            text!("chain-toolkit-on-path", version = version, root = root)
+        } else {
+            format!("{version} ({root})").into()
+        }
+    });
+    if !case.snapshot.toolkits.is_empty() {
+        add(Link::Toolkit, None, (Mark::Ok, Text::list(toolkits)));
+    }
+    chain
+}
+
+pub(crate) fn versions_note(case: &Case, findings: &[Finding]) -> Option<Text> {
+    // With one of these, the difference is the fault.
+    if findings.iter().any(|finding| {
+        matches!(finding.code, Code::DriverTooOld | Code::GpuTooOld | Code::GpuTooNew)
+    }) {
+        return None;
+    }
+    let (driver, install) = (case.driver_max_cuda()?, case.gpu_installs().next()?);
+    let (built, framework) = (install.cuda.filter(|cuda| cuda.precision() > 1)?, install.framework);
+    match case
+        .snapshot
+        .toolkits
+        .iter()
+        .find(|toolkit| toolkit.on_path)
+        .and_then(|toolkit| toolkit.version)
+    {
+        Some(nvcc) if nvcc != built || built != driver => Some(text!(
+            "versions-three",
+            driver = driver,
+            nvcc = nvcc,
+            framework = framework,
+            built = built
+        )),
+        None if built != driver => {
+            Some(text!("versions-two", driver = driver, framework = framework, built = built))
+        }
+        _ => None,
+    }
+}
+
+/// One row for each model.
+fn gpus(case: &Case) -> Vec<(Mark, Text)> {
+    if case.cards.is_empty() {
+        let maker = |device: &BusDevice| match device.vendor {
+            0x1002 => Some("AMD"),
+            0x8086 => Some("Intel"),
+            _ => None,
+        };
+        let mut makers: Vec<_> =
+            case.snapshot.driver.bus.found().into_iter().flatten().filter_map(maker).collect();
+        makers.dedup();
+        return vec![match case.has_hardware {
+            true => (Mark::Unknown, text!("chain-gpu-unlisted")),
+            false if makers.is_empty() => (Mark::None, text!("chain-no-gpu")),
+            false => (Mark::None, text!("chain-other-gpu", makers = Text::list(makers))),
+        }];
+    }
+    let any_visible = case.cards.iter().any(|card| card.ordinal.is_some());
+    let describe = |alike: &[Card]| {
+        let card = &alike[0];
+        let mut parts = vec![Text::from(if alike.len() > 1 {
+            format!("{} × {}", alike.len(), card.name)
+        } else {
+            card.name.clone()
+        })];
+        parts.extend(
+            card.memory_mib
+                .map(|mib| format!("{} GiB", (mib as f64 / 102.4).round() / 10.0).into()),
+        );
+        parts.extend(card.cc.map(|cc| {
+            match tables::architecture(cc).map(|own| (own.first_cuda, own.last_cuda)) {
+                Some((_, Some(last))) => text!("chain-cc-up-to", cc = cc, last = last),
+                Some((first, None)) => text!("chain-cc-from", cc = cc, first = first),
+                None => text!("chain-cc", cc = cc),
+            }
+        }));
+        let hidden = alike.iter().filter(|card| any_visible && card.ordinal.is_none()).count();
+        parts.extend((hidden > 0).then(|| text!("chain-hidden", count = hidden)));
+        parts.extend(card.cc.is_none().then(|| text!("chain-gpu-unknown")));
+        (if card.cc.is_some() { Mark::Ok } else { Mark::Unknown }, Text::List(parts))
+    };
+    case.cards.chunk_by(|a, b| a.name == b.name).map(describe).collect()
+}
+
+fn driver(case: &Case) -> (Mark, Text) {
+    let mut parts: Vec<Text> = case.driver_version().map(Text::from).into_iter().collect();
+    parts.extend(case.driver_max_cuda().map(|cuda| text!("chain-driver-cuda", cuda = cuda)));
+    parts.extend(case.forward_compatible().then(|| text!("chain-forward-compatible")));
+    match (parts.is_empty(), case.has_hardware) {
+        (true, false) => (Mark::None, text!("chain-not-needed")),
+        (true, true) => (Mark::Unknown, text!("chain-driver-silent")),
+        (false, has_hardware) => {
+            (if has_hardware { Mark::Ok } else { Mark::None }, Text::List(parts))
+        }
+    }
+}
+
+fn cuda(case: &Case, install: &Install) -> (Mark, Text) {
+    let is_cuda = |library: &&Library| {
+        let stem = library.name.to_lowercase();
+        let stem = stem.trim_start_matches("lib");
+        library.is_required()
+            && !library.is_cudnn()
+            && !library.is_driver()
+            && (stem.starts_with("cu") || stem.starts_with("nv"))
+    };
+    let libraries: Vec<_> = install.libraries.iter().filter(is_cuda).collect();
+    let (all, found) =
+        (libraries.len(), libraries.iter().filter(|library| library.found.is_some()).count());
+    let version = install.cuda.map_or("?".to_owned(), |cuda| cuda.to_string());
+    let mark = match () {
+        () if !case.has_hardware => Mark::None,
+        () if all == 0 => Mark::Unknown,
+        () if found < all => Mark::Warning,
+        () => Mark::Ok,
+    };
+    (mark, text!("chain-cuda", version = version, found = found, all = all))
+}
+
+fn cudnn(case: &Case, install: &Install) -> (Mark, Text) {
+    let libraries: Vec<_> = install.libraries.iter().filter(|library| library.is_cudnn()).collect();
+    let missing: Vec<_> = libraries.iter().filter(|library| library.found.is_none()).collect();
+    let mark = match () {
+        () if !case.has_hardware || libraries.is_empty() => Mark::None,
+        () if missing.iter().any(|library| library.is_required() && !library.found_by_preload) => {
+            Mark::Error
+        }
+        () if missing.is_empty() => Mark::Ok,
+        () => Mark::Warning,
+    };
+    let version = install.loaded_cudnn.as_ref().and_then(|cudnn| cudnn.version);
+    let version = version.map_or(text!("chain-version-unknown"), Text::from);
+    let text = match libraries.first().map(|main| (main, &main.found)) {
+        None => text!("chain-cudnn-built-in"),
+        Some((_, Some(copy))) if copy.in_environment => text!("chain-cudnn-own", version = version),
+        Some((_, Some(copy))) => {
+            text!("chain-cudnn-from", version = version, dir = parent(&copy.path))
+        }
+        Some((main, None)) if main.found_by_preload => {
+            text!("chain-cudnn-preload", version = version)
+        }
+        Some((main, None)) => text!("chain-cudnn-missing", name = &main.name),
+    };
+    (mark, text)
+}
+
+fn build_words(case: &Case, install: &Install) -> Text {
+    let mut parts = vec![Text::from(&install.version)];
+    parts.extend(match (install.backend, &install.kernels) {
+        (Backend::Cuda, Some(kernels)) => {
+            Some(text!("chain-kernels", targets = Text::list(kernels.targets())))
+        }
+        (Backend::Cuda, None) => Some(text!("chain-cuda-build")),
+        (Backend::Cpu, _) => Some(text!("chain-cpu-build")),
+        (Backend::OtherGpu, _) => Some(text!("chain-other-build")),
+        (Backend::Unknown, _) => None,
+    });
+    let backend =
+        case.python().and_then(|python| python.keras_backend.as_deref()).unwrap_or("tensorflow");
+    parts.extend(
+        case.package("keras")
+            .filter(|_| backend == install.framework.id())
+            .map(|keras| text!("chain-keras", version = &keras.version)),
+    );
+    Text::List(parts)
+}
+
+fn python(case: &Case) -> (Mark, Text) {
+    match &case.snapshot.python {
+        Probe::Found(python) => (
+            Mark::Ok,
+            text!(
+                "chain-python",
+                version = python.version,
+                kind = python_kind_words(python.kind),
+                path = &python.executable
+            ),
+        ),
+        Probe::Absent => (Mark::None, text!("chain-no-python")),
+        Probe::Unknown(_) => (Mark::Unknown, Text::list(&case.snapshot.python_search.started)),
+    }
+}

@@ -1,0 +1,28 @@
+//! The toolkit's stub libcuda, which exists only to link against, loads in place of the driver's.
+
+use gpumend_snapshot::{Copy, Place};
+use gpumend_text::text;
+
+use crate::case::Case;
+use crate::cures::step_aside;
+use crate::words::cuda_words;
+use crate::{Code, Finding, Link, Severity};
+
+pub(super) fn check(case: &Case) -> Vec<Finding> {
+    let cuda = &case.snapshot.driver.cuda;
+    let Some(path) = cuda.library.clone().filter(|_| case.is_stub()) else { return Vec::new() };
+    let libraries = case.cuda_installs().flat_map(|install| &install.libraries);
+    let replayed =
+        libraries.filter(|library| library.is_driver()).find_map(|library| library.found.clone());
+    let stub =
+        replayed.unwrap_or(Copy { path, place: Place::LdLibraryPath, in_environment: false });
+
+    let summary = text!("stub-driver", path = &stub.path);
+    let finding = Finding::new(
+        Code::LibraryConflict,
+        Severity::error_if(case.has_hardware),
+        Link::Driver,
+        summary,
+    );
+    vec![finding.evidence([cuda_words(cuda)]).fix(step_aside(case, None, &stub, None))]
+}

@@ -1,0 +1,133 @@
+//! Bounded reads from a file that may be damaged, or no file at all.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::rc::Rc;
+
+use object::pod::{self, Pod};
+use serde::{Deserialize, Serialize};
+
+/// The largest table that a header may ask for.
+const LARGEST_READ: u64 = 32 << 20;
+/// TensorFlow's RUNPATH is some tens of kilobytes.
+const LONGEST_STRING: usize = 1 << 20;
+const PAGE: u64 = 4096;
+
+/// Why a path does not give the loader a library.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Defect {
+    Absent,
+    Denied,
+    SymlinkLoop,
+    /// A folder, a FIFO or a device.
+    NotAFile,
+    /// 32-bit, or for another processor.
+    WrongArchitecture,
+    Corrupt,
+    Truncated,
+    Unreadable,
+}
+
+impl From<io::Error> for Defect {
+    fn from(error: io::Error) -> Self {
+        const ELOOP: i32 = 40;
+        use io::ErrorKind::{
+            InvalidFilename, InvalidInput, NotADirectory, NotFound, PermissionDenied, UnexpectedEof,
+        };
+        match error.kind() {
+            NotFound | NotADirectory | InvalidFilename | InvalidInput => Self::Absent,
+            PermissionDenied => Self::Denied,
+            UnexpectedEof => Self::Truncated,
+            _ if cfg!(unix) && error.raw_os_error() == Some(ELOOP) => Self::SymlinkLoop,
+            _ => Self::Unreadable,
+        }
+    }
+}
+
+/// Opens a regular file, and gives its length. Opening a FIFO would block for ever.
+pub fn open_regular(path: &Path) -> Result<(File, u64), Defect> {
+    let metadata = fs::metadata(path)?;
+    if metadata.is_file() { Ok((File::open(path)?, metadata.len())) } else { Err(Defect::NotAFile) }
+}
+
+pub(crate) struct Source {
+    file: File,
+    pub len: u64,
+    /// Names and small records cluster, so each of their pages is fetched once.
+    pages: RefCell<HashMap<u64, Rc<[u8]>>>,
+}
+
+impl Source {
+    pub fn open(path: &Path) -> Result<Self, Defect> {
+        let (file, len) = open_regular(path)?;
+        Ok(Self { file, len, pages: RefCell::default() })
+    }
+
+    pub fn bytes(&self, offset: u64, length: u64) -> Result<Vec<u8>, Defect> {
+        if length > LARGEST_READ {
+            return Err(Defect::Corrupt);
+        } else if offset.checked_add(length).is_none_or(|end| end > self.len) {
+            return Err(Defect::Truncated);
+        }
+        let mut bytes = vec![0; length as usize];
+        (&self.file).seek(SeekFrom::Start(offset))?;
+        (&self.file).read_exact(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    pub fn array<T: Pod>(&self, offset: u64, count: u64) -> Result<Vec<T>, Defect> {
+        let bytes = self.bytes(offset, count.saturating_mul(size_of::<T>() as u64))?;
+        Ok(pod::slice_from_all_bytes(&bytes).map_err(|()| Defect::Corrupt)?.to_vec())
+    }
+
+    pub fn record<T: Pod>(&self, offset: u64) -> Result<T, Defect> {
+        let page = self.page(offset)?;
+        match pod::from_bytes::<T>(&page[(offset % PAGE) as usize..]) {
+            Ok((record, _)) => Ok(*record),
+            Err(()) => self.array(offset, 1)?.pop().ok_or(Defect::Truncated),
+        }
+    }
+
+    /// A string that ends in a zero byte.
+    pub fn string(&self, mut offset: u64) -> Result<Vec<u8>, Defect> {
+        let mut string = Vec::new();
+        while string.len() < LONGEST_STRING {
+            let page = self.page(offset)?;
+            let rest = &page[(offset % PAGE) as usize..];
+            let end = rest.iter().position(|&byte| byte == 0);
+            string.extend(&rest[..end.unwrap_or(rest.len())]);
+            if end.is_some() {
+                return Ok(string);
+            }
+            offset += rest.len() as u64;
+        }
+        Err(Defect::Corrupt)
+    }
+
+    /// The name of a library or a symbol.
+    pub fn name(&self, offset: u64) -> Result<String, Defect> {
+        let name = self.string(offset)?;
+        if name.len() > 4096 {
+            Err(Defect::Corrupt)
+        } else {
+            Ok(String::from_utf8_lossy(&name).into_owned())
+        }
+    }
+
+    fn page(&self, offset: u64) -> Result<Rc<[u8]>, Defect> {
+        if offset >= self.len {
+            return Err(Defect::Truncated);
+        }
+        let start = offset - offset % PAGE;
+        if let Some(page) = self.pages.borrow().get(&start) {
+            return Ok(page.clone());
+        }
+        let page: Rc<[u8]> = self.bytes(start, PAGE.min(self.len - start))?.into();
+        self.pages.borrow_mut().insert(start, page.clone());
+        Ok(page)
+    }
+}

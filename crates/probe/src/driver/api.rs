@@ -1,0 +1,248 @@
+//! The child process that loads a driver library and asks it questions. It creates no context.
+
+use std::error::Error;
+use std::ffi::{CStr, OsString, c_int, c_uint, c_void};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::ptr;
+
+use gpumend_catalog::{Cc, Version};
+use gpumend_snapshot::{Api, Device, Outcome};
+use gpumend_text::path_text;
+use libloading::Library;
+
+use crate::files;
+
+const MOST_DEVICES: u32 = 64;
+const MOST_MIG_INSTANCES: u32 = 8;
+const ATTRIBUTE_CC_MAJOR: c_int = 75;
+const ATTRIBUTE_CC_MINOR: c_int = 76;
+
+/// Calls a function of the library, and gives its status; `None` if there is no such function.
+macro_rules! call {
+    ($library:expr, $name:literal $(, $argument:expr => $type:ty)*) => {{
+        // SAFETY: each use states the signature that `cuda.h` or `nvml.h` gives the function, and
+        // passes buffers of the length that it names. A library that breaks that contract
+        // crashes this child, which the parent reports.
+        unsafe {
+            let function = $library.get::<unsafe extern "C" fn($($type),*) -> c_int>($name);
+            function.ok().map(|function| function($($argument),*))
+        }
+    }};
+}
+
+/// The arguments are `nvml` or `cuda`, and optionally the library's path.
+pub fn answer_as_child(mut arguments: impl Iterator<Item = OsString>) {
+    let is_nvml = arguments.next().is_some_and(|api| api == "nvml");
+    let names = arguments.next().map_or_else(|| library_names(is_nvml), |path| vec![path.into()]);
+    let mut api = Api::default();
+    for name in names {
+        // SAFETY: loading runs the library's initialisers, which is what this child is for.
+        match unsafe { Library::new(name.as_os_str()) } {
+            Ok(library) => {
+                describe_file(&mut api, loaded_path(&library, is_nvml, &name));
+                report(&api);
+                if is_nvml {
+                    ask_nvml(&library, &mut api)
+                } else {
+                    ask_cuda(&library, &mut api)
+                }
+                // Unloading a driver can hang, and the process ends anyway.
+                std::mem::forget(library);
+                break;
+            }
+            Err(error) => {
+                let words = error.source().map_or(error.to_string(), ToString::to_string);
+                let absent = words.starts_with(&format!("{}: cannot open", name.display()))
+                    || words.contains("os error 126");
+                if !absent {
+                    api.outcome = Outcome::Unloadable(words);
+                }
+            }
+        }
+    }
+    report(&api);
+}
+
+fn library_names(is_nvml: bool) -> Vec<PathBuf> {
+    match (cfg!(windows), is_nvml) {
+        (false, false) => vec!["libcuda.so.1".into()],
+        (false, true) => {
+            vec!["libnvidia-ml.so.1".into(), "/usr/lib/wsl/lib/libnvidia-ml.so.1".into()]
+        }
+        (true, false) => vec!["nvcuda.dll".into()],
+        // Older drivers keep NVML beside nvidia-smi, outside every search path.
+        (true, true) => {
+            let roots = ["ProgramW6432", "ProgramFiles"].into_iter().filter_map(std::env::var_os);
+            let beside_smi =
+                roots.map(|root| files::join(root.as_ref(), "NVIDIA Corporation/NVSMI/nvml.dll"));
+            ["nvml.dll".into()].into_iter().chain(beside_smi).collect()
+        }
+    }
+}
+
+fn report(api: &Api) {
+    if let Ok(line) = serde_json::to_string(api) {
+        writeln!(std::io::stdout(), "\n{line}").ok();
+    }
+}
+
+fn describe_file(api: &mut Api, path: PathBuf) {
+    let real = files::real(&path);
+    let version =
+        files::file_name(&real).split_once(".so.").and_then(|(_, version)| driver_version(version));
+    api.in_stubs =
+        [&path, &real].iter().any(|path| path.parent().is_some_and(|dir| dir.ends_with("stubs")));
+    (api.library, api.library_version) = (Some(path_text(path)), version);
+}
+
+fn ask_nvml(nvml: &Library, api: &mut Api) {
+    let Some(status) = call!(nvml, "nvmlInit_v2") else {
+        return api.outcome = no_function("nvmlInit_v2");
+    };
+    api.outcome = Outcome::Returned(status);
+    if status != 0 {
+        return;
+    }
+    let (mut text, mut cuda, mut count) = ([0_u8; 96], 0, 0);
+    call!(nvml, "nvmlSystemGetDriverVersion", text.as_mut_ptr() => *mut u8, 96 => c_uint);
+    call!(nvml, "nvmlSystemGetCudaDriverVersion", &mut cuda => *mut c_int);
+    (api.driver_version, api.driver_max_cuda) =
+        (driver_version(&c_text(&text)), cuda_version(cuda));
+    report(api);
+    call!(nvml, "nvmlDeviceGetCount_v2", &mut count => *mut c_uint);
+    api.devices =
+        (0..count.min(MOST_DEVICES)).filter_map(|index| nvml_device(nvml, index)).collect();
+}
+
+fn nvml_device(nvml: &Library, index: u32) -> Option<Device> {
+    type Handle = *mut c_void;
+    let mut gpu: Handle = ptr::null_mut();
+    call!(nvml, "nvmlDeviceGetHandleByIndex_v2", index => c_uint, &mut gpu => *mut Handle)
+        .filter(|&status| status == 0)?;
+    let (mut name, mut uuid, mut major, mut minor) = ([0_u8; 96], [0_u8; 96], 0, 0);
+    // Total, free and used bytes.
+    let mut memory = [0_u64; 3];
+    let (mut mig, mut mig_pending) = (0, 0);
+    call!(nvml, "nvmlDeviceGetName", gpu => Handle, name.as_mut_ptr() => *mut u8, 96 => c_uint);
+    call!(nvml, "nvmlDeviceGetUUID", gpu => Handle, uuid.as_mut_ptr() => *mut u8, 96 => c_uint);
+    call!(nvml, "nvmlDeviceGetCudaComputeCapability", gpu => Handle, &mut major => *mut c_int, &mut minor => *mut c_int);
+    let has_memory = call!(nvml, "nvmlDeviceGetMemoryInfo", gpu => Handle, memory.as_mut_ptr() => *mut u64)
+        == Some(0);
+    call!(nvml, "nvmlDeviceGetMigMode", gpu => Handle, &mut mig => *mut c_uint, &mut mig_pending => *mut c_uint);
+    let instance_exists = |&slot: &u32| {
+        let mut instance: Handle = ptr::null_mut();
+        call!(nvml, "nvmlDeviceGetMigDeviceHandleByIndex", gpu => Handle, slot => c_uint, &mut instance => *mut Handle)
+            == Some(0)
+    };
+    Some(Device {
+        name: c_text(&name),
+        uuid: c_text(&uuid),
+        cc: compute_capability(major, minor),
+        memory_mib: has_memory.then_some(memory[0] >> 20),
+        free_mib: has_memory.then_some(memory[1] >> 20),
+        mig_instances: (mig == 1)
+            .then(|| (0..MOST_MIG_INSTANCES).filter(instance_exists).count() as u32),
+    })
+}
+
+fn ask_cuda(cuda: &Library, api: &mut Api) {
+    let (mut version, mut count) = (0, 0);
+    call!(cuda, "cuDriverGetVersion", &mut version => *mut c_int);
+    api.driver_max_cuda = cuda_version(version);
+    report(api);
+    let Some(status) = call!(cuda, "cuInit", 0 => c_uint) else {
+        return api.outcome = no_function("cuInit");
+    };
+    api.outcome = Outcome::Returned(status);
+    if status == 0 {
+        call!(cuda, "cuDeviceGetCount", &mut count => *mut c_int);
+        api.devices = (0..count.min(MOST_DEVICES as c_int))
+            .filter_map(|ordinal| cuda_device(cuda, ordinal))
+            .collect();
+    }
+}
+
+fn cuda_device(cuda: &Library, ordinal: c_int) -> Option<Device> {
+    let (mut gpu, mut name, mut uuid, mut bytes) = (0, [0_u8; 256], [0_u8; 16], 0_usize);
+    call!(cuda, "cuDeviceGet", &mut gpu => *mut c_int, ordinal => c_int)
+        .filter(|&status| status == 0)?;
+    let attribute = |attribute| {
+        let mut value = 0;
+        call!(cuda, "cuDeviceGetAttribute", &mut value => *mut c_int, attribute => c_int, gpu => c_int);
+        value
+    };
+    call!(cuda, "cuDeviceGetName", name.as_mut_ptr() => *mut u8, 256 => c_int, gpu => c_int);
+    call!(cuda, "cuDeviceTotalMem_v2", &mut bytes => *mut usize, gpu => c_int);
+    // The first version of this call names a MIG instance's GPU, as NVML does.
+    let has_uuid =
+        call!(cuda, "cuDeviceGetUuid", uuid.as_mut_ptr() => *mut u8, gpu => c_int) == Some(0);
+    let hex = |range: std::ops::Range<usize>| {
+        uuid[range].iter().map(|byte| format!("{byte:02x}")).collect::<String>()
+    };
+    Some(Device {
+        name: c_text(&name),
+        uuid: if has_uuid {
+            format!("GPU-{}", [0..4, 4..6, 6..8, 8..10, 10..16].map(hex).join("-"))
+        } else {
+            String::new()
+        },
+        cc: compute_capability(attribute(ATTRIBUTE_CC_MAJOR), attribute(ATTRIBUTE_CC_MINOR)),
+        memory_mib: (bytes > 0).then_some(bytes as u64 >> 20),
+        ..Device::default()
+    })
+}
+
+fn no_function(name: &str) -> Outcome {
+    Outcome::Unloadable(format!("undefined symbol: {name}"))
+}
+
+fn c_text(buffer: &[u8]) -> String {
+    CStr::from_bytes_until_nul(buffer)
+        .map(|text| text.to_string_lossy().into_owned())
+        .unwrap_or_default()
+}
+
+fn compute_capability(major: c_int, minor: c_int) -> Option<Cc> {
+    ((1..100).contains(&major) && (0..10).contains(&minor))
+        .then(|| Cc::new(major as u32, minor as u32))
+}
+
+fn cuda_version(number: c_int) -> Option<Version> {
+    (1000..100_000).contains(&number).then(|| Version::from_cuda_number(number as u32))
+}
+
+/// WSL's `libcuda.so.1.1` carries no driver version.
+fn driver_version(text: &str) -> Option<Version> {
+    Version::leading(text).filter(|version| version.major() >= 100)
+}
+
+#[cfg(unix)]
+fn loaded_path(library: &Library, is_nvml: bool, name: &Path) -> PathBuf {
+    use std::os::unix::ffi::OsStrExt;
+    // SAFETY: the symbol's address is only handed to `dladdr`, which on success fills `info`
+    // with a name that lives as long as the library.
+    unsafe {
+        let symbol = library.get::<*const c_void>(if is_nvml { "nvmlInit_v2" } else { "cuInit" });
+        let mut info: libc::Dl_info = std::mem::zeroed();
+        match symbol {
+            Ok(symbol) if libc::dladdr(*symbol, &mut info) != 0 && !info.dli_fname.is_null() => {
+                let path = std::ffi::OsStr::from_bytes(CStr::from_ptr(info.dli_fname).to_bytes());
+                std::path::absolute(path).unwrap_or_else(|_| path.into())
+            }
+            _ => name.to_owned(),
+        }
+    }
+}
+
+#[cfg(windows)]
+fn loaded_path(_: &Library, _: bool, name: &Path) -> PathBuf {
+    use std::os::windows::ffi::{OsStrExt, OsStringExt};
+    use windows_sys::Win32::System::LibraryLoader::{GetModuleFileNameW, GetModuleHandleW};
+    let wide: Vec<u16> = name.as_os_str().encode_wide().chain([0]).collect();
+    let mut path = [0; 1024];
+    // SAFETY: `wide` ends in a zero, and `path` has the length that is passed.
+    let length =
+        unsafe { GetModuleFileNameW(GetModuleHandleW(wide.as_ptr()), path.as_mut_ptr(), 1024) };
+    OsString::from_wide(&path[..length as usize]).into()
+}

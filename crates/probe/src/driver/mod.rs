@@ -1,0 +1,90 @@
+//! The GPUs and their driver: NVML and the driver API in child processes, and the bus beside them.
+
+mod api;
+#[cfg(unix)]
+mod linux;
+#[cfg(windows)]
+mod windows;
+
+use std::env;
+use std::path::Path;
+use std::process::Command;
+use std::thread;
+
+use gpumend_snapshot::{Api, Cause, Driver, Outcome};
+use gpumend_text::path_text;
+
+pub use api::answer_as_child;
+#[cfg(unix)]
+use linux::from_system;
+#[cfg(windows)]
+use windows::from_system;
+
+use crate::{Host, child, files};
+
+/// The first argument with which gpumend starts itself to talk to the driver.
+pub const DRIVER_COMMAND: &str = "__driver";
+const VISIBLE_DEVICES: &str = "CUDA_VISIBLE_DEVICES";
+
+pub(crate) fn probe(host: &Host) -> Driver {
+    // Apart, so that one library's hang does not cost the other's answer.
+    let (nvml, cuda) = thread::scope(|scope| {
+        let nvml = scope.spawn(|| ask(host, "nvml", |command| command));
+        let cuda = ask(host, "cuda", |command| command);
+        (nvml.join().unwrap_or_default(), cuda)
+    });
+    let hidden = nvml.devices.is_empty()
+        && matches!(cuda.outcome, Outcome::Returned(_))
+        && env::var_os(VISIBLE_DEVICES).is_some();
+    let unrestricted = if hidden { ask_unrestricted(host).devices } else { Vec::new() };
+    Driver { nvml, cuda, unrestricted, ..from_system(host) }
+}
+
+/// Enough to plan with. `cuInit` is slow on real hardware, so it runs only if NVML lists nothing.
+pub(crate) fn probe_inventory(host: &Host) -> Driver {
+    let nvml = ask(host, "nvml", |command| command);
+    if !nvml.devices.is_empty() && nvml.devices.iter().all(|device| device.cc.is_some()) {
+        return Driver { nvml, ..Driver::default() };
+    }
+    Driver { nvml, cuda: ask_unrestricted(host), ..from_system(host) }
+}
+
+/// A framework's own search path may give it another libcuda than ours does: a stub, or the
+/// forward-compatibility package. That is the one whose answer counts.
+pub(crate) fn reprobe_with(host: &Host, library: &Path, driver: &mut Driver) {
+    let same =
+        driver.cuda.library.as_ref().is_some_and(|own| {
+            *own == path_text(library) || files::same_file(own.as_ref(), library)
+        });
+    if !same && !matches!(driver.cuda.outcome, Outcome::Stopped(_)) {
+        driver.cuda = ask(host, "cuda", |command| command.arg(library));
+    }
+}
+
+fn ask_unrestricted(host: &Host) -> Api {
+    ask(host, "cuda", |command| command.env_remove(VISIBLE_DEVICES))
+}
+
+fn ask(host: &Host, api: &str, adjust: impl FnOnce(&mut Command) -> &mut Command) -> Api {
+    let program = match env::current_exe() {
+        Ok(program) => program,
+        Err(error) => {
+            return Api {
+                outcome: Outcome::Stopped(Cause::Failed(error.to_string())),
+                ..Api::default()
+            };
+        }
+    };
+    let output = child::run(host, adjust(Command::new(program).args([DRIVER_COMMAND, api])));
+    // The child reports after each step, so what it learnt before a hang or a crash is kept.
+    let mut answer: Api = output
+        .text()
+        .lines()
+        .rev()
+        .find_map(|line| serde_json::from_str(line).ok())
+        .unwrap_or_default();
+    if let Some(cause) = output.failure {
+        answer.outcome = Outcome::Stopped(cause);
+    }
+    answer
+}

@@ -1,0 +1,83 @@
+//! The probes' view of their surroundings.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use gpumend_catalog::Os;
+use gpumend_text::path_text;
+
+/// A node with eight GPUs and no persistence mode takes over ten seconds to answer.
+const DEFAULT_LIMIT: Duration = Duration::from_secs(20);
+
+pub struct Host {
+    /// Holds `proc`, `sys`, `dev`, `etc`, `usr` and `opt`.
+    root: PathBuf,
+    pub(crate) working_dir: PathBuf,
+    pub(crate) limit: Duration,
+    /// All child processes share one deadline.
+    pub(crate) deadline: Instant,
+}
+
+impl Host {
+    /// `GPUMEND_TIMEOUT` sets the time limit in seconds. `GPUMEND_SYSROOT` names a folder to read
+    /// system files from in place of `/`, which lets tests describe a machine.
+    pub fn from_environment() -> Self {
+        let seconds =
+            env::var("GPUMEND_TIMEOUT").ok().and_then(|seconds| seconds.parse::<u16>().ok());
+        let limit = seconds
+            .filter(|&seconds| seconds > 0)
+            .map_or(DEFAULT_LIMIT, |seconds| Duration::from_secs(seconds.into()));
+        Self {
+            root: env::var_os("GPUMEND_SYSROOT").map_or_else(|| "/".into(), PathBuf::from),
+            working_dir: env::current_dir().unwrap_or_else(|_| ".".into()),
+            limit,
+            deadline: Instant::now() + limit,
+        }
+    }
+
+    /// Whose wheels and paths this binary deals with.
+    pub(crate) const OS: Os = if cfg!(windows) { Os::Windows } else { Os::Linux };
+
+    pub(crate) fn system_path(&self, relative: &str) -> PathBuf {
+        self.root.join(relative)
+    }
+
+    /// A variable that is set and not empty.
+    pub(crate) fn variable(&self, name: &str) -> Option<String> {
+        self.path_variable(name).map(path_text)
+    }
+
+    pub(crate) fn path_variable(&self, name: &str) -> Option<PathBuf> {
+        env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+    }
+
+    pub(crate) fn home(&self) -> Option<PathBuf> {
+        self.path_variable(if cfg!(windows) { "USERPROFILE" } else { "HOME" })
+    }
+
+    pub(crate) fn search_path(&self) -> Vec<PathBuf> {
+        env::var_os("PATH").map(|path| env::split_paths(&path).collect()).unwrap_or_default()
+    }
+
+    /// The program that this name starts in a terminal.
+    pub(crate) fn which(&self, name: &str) -> Option<PathBuf> {
+        let name = format!("{name}{}", env::consts::EXE_SUFFIX);
+        self.search_path()
+            .iter()
+            .map(|dir| self.working_dir.join(dir).join(&name))
+            .find(|path| is_program(path))
+    }
+}
+
+#[cfg(unix)]
+pub(crate) fn is_program(path: &Path) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+/// The Store's aliases are reparse points that cannot be followed.
+#[cfg(windows)]
+pub(crate) fn is_program(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|file| !file.is_dir())
+}

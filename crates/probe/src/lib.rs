@@ -1,0 +1,116 @@
+//! Reads a machine into a [`Snapshot`]. It judges nothing and writes nothing.
+//!
+//! Drivers and Pythons run in child processes with a time limit, and files are read on threads
+//! that can be left behind, so that a dead network disk still gives a report.
+
+mod child;
+mod compilers;
+mod driver;
+mod files;
+mod frameworks;
+mod host;
+mod python;
+mod system;
+mod toolkits;
+
+use std::path::PathBuf;
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use gpumend_catalog::Version;
+use gpumend_snapshot::{Cause, Driver, Identity, Outcome, Probe, SCHEMA, Snapshot};
+
+pub use driver::{DRIVER_COMMAND, answer_as_child};
+pub use host::Host;
+pub use python::{PythonError, resolve_python};
+
+/// How long file reading may go on after the children's time is up.
+const GRACE: Duration = Duration::from_secs(5);
+
+/// Examines the machine, and the given Python or else the active one.
+pub fn snapshot(host: Host, python: Option<PathBuf>) -> Snapshot {
+    let host = Arc::new(host);
+    let examined = Task::start(&host, |host| python::examine(host, python));
+    let driver = Task::start(&host, driver::probe);
+    let tools = Task::start(&host, |host| {
+        let toolkits = toolkits::probe(host);
+        let compilers = if toolkits.iter().any(|toolkit| toolkit.nvcc.is_some()) {
+            compilers::probe(host)
+        } else {
+            Vec::new()
+        };
+        (toolkits, compilers)
+    });
+    let others = Task::start(&host, python::other_pythons);
+    let mut snapshot = outline(&host, driver);
+
+    (snapshot.toolkits, snapshot.compilers) = tools.wait(&host).unwrap_or_default();
+    match examined.wait(&host) {
+        Ok(examined) => {
+            (snapshot.python, snapshot.python_search, snapshot.frameworks) =
+                (examined.python, examined.search, examined.frameworks);
+            if let Some(library) = examined.libcuda {
+                driver::reprobe_with(&host, &library, &mut snapshot.driver);
+            }
+        }
+        Err(cause) => snapshot.python = Probe::Unknown(cause),
+    }
+    let own_prefix = snapshot.python.found().map(|python| python.prefix.clone());
+    snapshot.python_search.others = others.wait(&host).unwrap_or_default();
+    snapshot.python_search.others.retain(|other| Some(&other.prefix) != own_prefix.as_ref());
+    snapshot
+}
+
+/// The system and its GPUs alone, with the active Python's version where files tell it. This is
+/// all that a plan needs, and it starts no Python.
+pub fn hardware(host: Host, with_driver: bool) -> (Snapshot, Option<Version>) {
+    let host = Arc::new(host);
+    let driver = Task::start(&host, move |host| {
+        if with_driver { driver::probe_inventory(host) } else { Driver::default() }
+    });
+    let python = Task::start(&host, python::active_version);
+    (outline(&host, driver), python.wait(&host).ok().flatten())
+}
+
+/// The names to mask in output that is to be shared.
+pub fn identity(host: &Host) -> Identity {
+    system::identity(host)
+}
+
+fn outline(host: &Arc<Host>, driver: Task<Driver>) -> Snapshot {
+    let system = Task::start(host, system::probe);
+    let stalled = |cause| {
+        let mut driver = Driver::default();
+        driver.cuda.outcome = Outcome::Stopped(cause);
+        driver
+    };
+    Snapshot {
+        schema: SCHEMA,
+        gpumend: env!("CARGO_PKG_VERSION").to_owned(),
+        system: system.wait(host).unwrap_or_else(|_| system::basics()),
+        variables: system::variables(host),
+        driver: driver.wait(host).unwrap_or_else(stalled),
+        ..Snapshot::default()
+    }
+}
+
+struct Task<T>(mpsc::Receiver<T>);
+
+impl<T: Send + 'static> Task<T> {
+    fn start(host: &Arc<Host>, work: impl FnOnce(&Host) -> T + Send + 'static) -> Self {
+        let (sender, receiver) = mpsc::channel();
+        let host = host.clone();
+        // A thread that cannot start drops its sender, which `wait` reports.
+        thread::Builder::new().spawn(move || sender.send(work(&host))).ok();
+        Self(receiver)
+    }
+
+    fn wait(self, host: &Host) -> Result<T, Cause> {
+        let left = (host.deadline + GRACE).saturating_duration_since(Instant::now());
+        self.0.recv_timeout(left).map_err(|error| match error {
+            mpsc::RecvTimeoutError::Timeout => Cause::Timeout((host.limit + GRACE).as_secs()),
+            mpsc::RecvTimeoutError::Disconnected => Cause::Crash("gpumend".to_owned()),
+        })
+    }
+}

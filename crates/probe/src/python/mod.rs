@@ -1,0 +1,187 @@
+//! The Python to examine: how it starts, what it has installed, and what stands in its way.
+
+mod discover;
+mod interpreter;
+mod packages;
+
+use std::path::{Path, PathBuf};
+
+use gpumend_snapshot::{Cause, ForeignPip, Install, Package, Probe, Python, PythonSearch, Shadow};
+use gpumend_text::path_text;
+
+pub use discover::{PythonError, resolve_python};
+pub(crate) use discover::{active_version, other_pythons};
+pub(crate) use interpreter::Interpreter;
+
+use crate::files::{join, read_start, read_text, same_file};
+use crate::{Host, frameworks};
+
+/// The modules to locate, which a file of the user's could also shadow.
+const MODULES: [&str; 9] = [
+    "tensorflow",
+    "torch",
+    "jax",
+    "onnxruntime",
+    "keras",
+    "numpy",
+    "torchvision",
+    "jaxlib",
+    "tensorflow_core",
+];
+
+#[derive(Default)]
+pub(crate) struct Examined {
+    pub python: Probe<Python>,
+    pub search: PythonSearch,
+    pub frameworks: Vec<Install>,
+    /// The driver library that the frameworks would load.
+    pub libcuda: Option<PathBuf>,
+}
+
+pub(crate) fn examine(host: &Host, asked: Option<PathBuf>) -> Examined {
+    let mut search = PythonSearch::default();
+    let is_default = asked.is_none();
+    let interpreter = match start(host, asked, &mut search) {
+        Some(Ok(interpreter)) => interpreter,
+        Some(Err(cause)) => {
+            return Examined { python: Probe::Unknown(cause), search, ..Examined::default() };
+        }
+        None => return Examined { search, ..Examined::default() },
+    };
+    let packages = packages::installed(&interpreter);
+    let kind = discover::kind(&interpreter.prefix);
+    let is_venv = interpreter.prefix != interpreter.base_prefix;
+    if is_default && !search.off_path {
+        search.foreign_pip = foreign_pip(host, &interpreter, search.started.as_deref());
+        let scripts = interpreter.prefix.join("Scripts");
+        let on_path = || host.search_path().iter().any(|dir| same_file(dir, &scripts));
+        search.scripts_off_path =
+            (cfg!(windows) && scripts.join("pip.exe").is_file() && !on_path())
+                .then(|| path_text(&scripts));
+    }
+    let (frameworks, libcuda) = frameworks::probe(host, &interpreter, &packages);
+    let python = Python {
+        executable: path_text(&interpreter.executable),
+        version: interpreter.version,
+        bits: interpreter.bits,
+        kind,
+        prefix: path_text(&interpreter.prefix),
+        site_packages: path_text(&interpreter.site_packages),
+        externally_managed: !is_venv && interpreter.stdlib.join("EXTERNALLY-MANAGED").is_file(),
+        shadows: shadows(host, &interpreter),
+        keras_backend: keras_backend(host, &packages),
+        packages,
+    };
+    Examined { python: Probe::Found(python), search, frameworks, libcuda }
+}
+
+/// `None` when the machine has no Python.
+fn start(
+    host: &Host,
+    asked: Option<PathBuf>,
+    search: &mut PythonSearch,
+) -> Option<Result<Interpreter, Cause>> {
+    let mut run = |program: &Path| {
+        let started = Interpreter::start(host, program, &MODULES);
+        search.started = Some(path_text(program));
+        search.too_old = started
+            .as_ref()
+            .err()
+            .and_then(|cause| interpreter::version_if_too_old(host, program, cause));
+        started
+    };
+    if let Some(program) = asked {
+        return Some(run(&program));
+    }
+    let mut store_alias = None;
+    if let Some(program) = discover::active(host) {
+        match run(&program) {
+            Err(_) if program.parent().is_some_and(|dir| dir.ends_with("WindowsApps")) => {
+                store_alias = Some(path_text(program))
+            }
+            started => return Some(started),
+        }
+    }
+    let started =
+        discover::registered().iter().find(|program| program.is_file()).map(|program| run(program));
+    (search.store_alias, search.off_path) = (store_alias, started.is_some());
+    started
+}
+
+fn foreign_pip(
+    host: &Host,
+    interpreter: &Interpreter,
+    started: Option<&str>,
+) -> Option<ForeignPip> {
+    let pip = host.which("pip")?;
+    // pyenv's shims for `pip` and `python` share a folder, and always agree.
+    if started.map(Path::new).and_then(Path::parent) == pip.parent()
+        && pip.parent()?.ends_with("shims")
+    {
+        return None;
+    }
+    let (python, is_own) = if cfg!(windows) {
+        let prefix =
+            pip.ancestors().nth(2).filter(|prefix| discover::program_in(prefix).is_some())?;
+        (discover::program_in(prefix)?, same_file(prefix, &interpreter.prefix))
+    } else {
+        let start = read_start(&pip, 1024)?;
+        let python = PathBuf::from(
+            std::str::from_utf8(start.strip_prefix(b"#!")?.split(|&byte| byte == b'\n').next()?)
+                .ok()?
+                .trim(),
+        );
+        if pip.parent()?.ends_with("shims") {
+            return Some(ForeignPip {
+                path: path_text(&pip),
+                python: path_text(pip.with_file_name("python")),
+            });
+        }
+        // `#!/bin/sh` and `#!/usr/bin/env python` do not say.
+        python.file_name()?.to_str()?.starts_with("python").then_some(())?;
+        // A venv's `python` links to its base, so the folder tells them apart, and the file versions.
+        let same_dir = same_file(python.parent()?, interpreter.executable.parent()?);
+        let neither_is_venv = interpreter.prefix == interpreter.base_prefix
+            && !python.ancestors().nth(2)?.join("pyvenv.cfg").exists();
+        let is_own = (same_dir && interpreter.prefix != interpreter.base_prefix)
+            || (neither_is_venv && same_file(&python, &interpreter.executable));
+        (python, is_own)
+    };
+    (!is_own).then(|| ForeignPip { path: path_text(pip), python: path_text(python) })
+}
+
+/// A script's folder, or the working folder, comes first on `sys.path`.
+fn shadows(host: &Host, interpreter: &Interpreter) -> Vec<Shadow> {
+    let shadow = |module: &str| {
+        let installed = interpreter.package_dir(module)?;
+        let in_working_dir = [format!("{module}/__init__.py"), format!("{module}.py")]
+            .map(|file| join(&host.working_dir, &file));
+        let mut files =
+            in_working_dir.into_iter().chain(interpreter.origin(module).map(Path::to_owned));
+        let path = files.find(|file| {
+            file.is_file() && !file.parent().is_some_and(|dir| same_file(dir, &installed))
+        })?;
+        Some(Shadow { module: module.to_owned(), path: path_text(path) })
+    };
+    MODULES.into_iter().filter_map(shadow).collect()
+}
+
+/// Keras takes the variable, then its settings file, then TensorFlow.
+fn keras_backend(host: &Host, packages: &[Package]) -> Option<String> {
+    packages
+        .iter()
+        .find(|package| package.name == "keras")?
+        .release()
+        .filter(|release| release.major() >= 3)?;
+    let from_file = || {
+        let dir = host.path_variable("KERAS_HOME").or_else(|| Some(host.home()?.join(".keras")))?;
+        let settings: serde_json::Value =
+            serde_json::from_str(&read_text(&dir.join("keras.json"))?).ok()?;
+        settings["backend"].as_str().map(str::to_owned)
+    };
+    Some(
+        host.variable("KERAS_BACKEND")
+            .or_else(from_file)
+            .unwrap_or_else(|| "tensorflow".to_owned()),
+    )
+}

@@ -1,0 +1,121 @@
+//! The operating system, the surroundings of this process, and the variables that matter.
+
+#[cfg(unix)]
+mod linux;
+#[cfg(windows)]
+pub(crate) mod windows;
+
+use std::collections::BTreeMap;
+use std::env;
+
+use gpumend_snapshot::{Identity, System, hide_credentials};
+use gpumend_text::{Shell, path_text};
+
+#[cfg(unix)]
+use linux as own;
+#[cfg(windows)]
+use windows as own;
+
+use crate::{Host, files};
+
+/// Nothing else from the environment enters a snapshot.
+const VARIABLES: &[&str] = &[
+    "CUDA_VISIBLE_DEVICES",
+    "CUDA_DEVICE_ORDER",
+    "CUDA_HOME",
+    "CUDA_PATH",
+    "CUDA_ROOT",
+    "NVIDIA_VISIBLE_DEVICES",
+    "NVIDIA_DRIVER_CAPABILITIES",
+    "NVCC_CCBIN",
+    "LD_LIBRARY_PATH",
+    "LD_PRELOAD",
+    "PATH",
+    "PYTHONHOME",
+    "PYTHONPATH",
+    "VIRTUAL_ENV",
+    "CONDA_PREFIX",
+    "XLA_FLAGS",
+    "JAX_PLATFORMS",
+    "KERAS_BACKEND",
+    "LOADEDMODULES",
+    "SLURM_JOB_GPUS",
+    "SLURM_STEP_GPUS",
+    "SLURM_GPUS_ON_NODE",
+];
+
+/// What is known without reading any file.
+pub(crate) fn basics() -> System {
+    System { os: Host::OS, cpu: env::consts::ARCH.to_owned(), avx: has_avx(), ..System::default() }
+}
+
+pub(crate) fn probe(host: &Host) -> System {
+    // conda is a shell function; its activation leaves these variables.
+    let activated =
+        [("CONDA_EXE", "conda"), ("MAMBA_EXE", "")].into_iter().find_map(|(variable, name)| {
+            let program = host.path_variable(variable)?;
+            Some(if name.is_empty() { path_text(program.file_stem()?) } else { name.to_owned() })
+        });
+    let on_path = || {
+        ["conda", "mamba", "micromamba"]
+            .into_iter()
+            .find(|name| host.which(name).is_some())
+            .map(str::to_owned)
+    };
+    let conda = activated.or_else(on_path);
+    own::describe(host, System { conda, ..basics() })
+}
+
+pub(crate) fn variables(_: &Host) -> BTreeMap<String, String> {
+    let all = env::vars_os().map(|(name, value)| {
+        let name = path_text(name);
+        (if cfg!(windows) { name.to_uppercase() } else { name }, value)
+    });
+    all.filter(|(name, _)| VARIABLES.contains(&name.as_str()) || name.starts_with("CUDA_PATH_V"))
+        .map(|(name, value)| (name, hide_credentials(&path_text(value))))
+        .collect()
+}
+
+pub(crate) fn identity(host: &Host) -> Identity {
+    let named =
+        |names: &[&str]| names.iter().filter_map(|name| host.variable(name)).collect::<Vec<_>>();
+    let (mut users, mut hosts) = (
+        named(&["USER", "LOGNAME", "USERNAME", "SUDO_USER"]),
+        named(&["HOSTNAME", "COMPUTERNAME"]),
+    );
+    users.extend(host.home().map(|home| files::file_name(&home)));
+    // Under WSL, the Windows account shows in `PATH`: `/mnt/c/Users/NAME/AppData`.
+    let path = host.variable("PATH").unwrap_or_default();
+    users.extend(
+        path.split("/Users/")
+            .skip(1)
+            .filter_map(|rest| rest.split(['/', ':']).next())
+            .map(str::to_owned),
+    );
+    hosts.extend(
+        files::read_text(&host.system_path("proc/sys/kernel/hostname"))
+            .map(|name| name.trim().to_owned()),
+    );
+    hosts.extend(hosts.clone().iter().filter_map(|name| Some(name.split_once('.')?.0.to_owned())));
+    let homes =
+        host.home().into_iter().flat_map(|home| [path_text(files::real(&home)), path_text(home)]);
+    Identity { homes: homes.collect(), users, hosts }
+}
+
+fn shell_named(program: &str) -> Option<Shell> {
+    match program.trim().trim_start_matches('-').to_lowercase().trim_end_matches(".exe") {
+        "bash" | "zsh" | "sh" | "dash" | "ksh" if cfg!(unix) => Some(Shell::Posix),
+        "fish" if cfg!(unix) => Some(Shell::Fish),
+        "csh" | "tcsh" if cfg!(unix) => Some(Shell::Csh),
+        "powershell" | "pwsh" if cfg!(windows) => Some(Shell::PowerShell),
+        "cmd" if cfg!(windows) => Some(Shell::Cmd),
+        _ => None,
+    }
+}
+
+fn has_avx() -> Option<bool> {
+    #[cfg(target_arch = "x86_64")]
+    return Some(std::arch::is_x86_feature_detected!("avx"));
+    #[cfg(not(target_arch = "x86_64"))]
+    None
+}

@@ -1,0 +1,79 @@
+//! What gpumend knows about one machine. This is also the format that `gpumend snapshot` saves.
+//!
+//! A snapshot holds facts and no judgement, so every rule gives the same answer from a saved one,
+//! on any system. Paths are text for that reason. A new field needs a default; any other change
+//! needs a new [`SCHEMA`] and a migration.
+
+mod driver;
+mod install;
+mod mask;
+mod python;
+mod saved;
+mod system;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use driver::{Api, BusDevice, Device, Driver, Outcome};
+pub use gpumend_loader::{Defect, Place};
+pub use install::{
+    Backend, Copy, Cudnn, Damage, Home, Install, Lack, Library, Need, Stray, Tried, Xla,
+};
+pub use mask::{Identity, hide_credentials};
+pub use python::{ForeignPip, OtherPython, Package, Python, PythonKind, PythonSearch, Shadow};
+pub use saved::{LARGEST_FILE, LoadError};
+pub use system::{Compiler, CompilerKind, Container, Slurm, System, Toolkit, WindowsFacts};
+
+pub const SCHEMA: u32 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub schema: u32,
+    /// The release that took it.
+    pub gpumend: String,
+    pub system: System,
+    /// Only the variables that steer CUDA, the loader or Python.
+    pub variables: BTreeMap<String, String>,
+    pub driver: Driver,
+    pub python: Probe<Python>,
+    pub python_search: PythonSearch,
+    pub frameworks: Vec<Install>,
+    pub toolkits: Vec<Toolkit>,
+    pub compilers: Vec<Compiler>,
+}
+
+impl Snapshot {
+    pub fn variable(&self, name: &str) -> Option<&str> {
+        self.variables.get(name).map(String::as_str)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Probe<T> {
+    Found(T),
+    #[default]
+    Absent,
+    Unknown(Cause),
+}
+
+impl<T> Probe<T> {
+    pub fn found(&self) -> Option<&T> {
+        if let Self::Found(value) = self { Some(value) } else { None }
+    }
+}
+
+/// Why something could not be checked.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    /// After this many seconds.
+    Timeout(u64),
+    /// With the signal or the exception code.
+    Crash(String),
+    /// With the system's or the program's own words.
+    Failed(String),
+    /// This file could not be read or understood.
+    Unreadable(String),
+}

@@ -1,0 +1,107 @@
+//! The Python under examination, its packages, and the other Pythons on the machine.
+
+use gpumend_catalog::{Framework, Requirement, Version};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Python {
+    pub executable: String,
+    pub version: Version,
+    pub bits: u32,
+    pub kind: PythonKind,
+    pub prefix: String,
+    /// Where its installer puts packages.
+    pub site_packages: String,
+    /// PEP 668: the system's package manager owns it.
+    pub externally_managed: bool,
+    /// Frameworks and what they depend on closely, in the order that `import` finds them.
+    pub packages: Vec<Package>,
+    pub shadows: Vec<Shadow>,
+    /// The back end that Keras 3 is set to.
+    pub keras_backend: Option<String>,
+}
+
+impl Python {
+    pub fn package(&self, name: &str) -> Option<&Package> {
+        self.packages.iter().find(|package| package.name == name)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum PythonKind {
+    Venv,
+    Uv,
+    Conda,
+    Pyenv,
+    System,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Package {
+    /// Lower case, with hyphens.
+    pub name: String,
+    pub version: String,
+    /// The folder on `sys.path` that holds it.
+    pub location: String,
+    /// `pip`, `uv` or `conda`.
+    pub installer: Option<String>,
+    /// Its requirements on the other packages here, markers applied.
+    pub requires: Vec<Requirement>,
+    /// What its CUDA extras ask for.
+    pub extra: Vec<Requirement>,
+    /// Its wheel's tags: `cp312-cp312-win_amd64`.
+    pub tags: Vec<String>,
+}
+
+impl Package {
+    pub fn release(&self) -> Option<Version> {
+        gpumend_catalog::release(&self.version)
+    }
+
+    pub fn by_conda(&self) -> bool {
+        self.installer.as_deref() == Some("conda")
+    }
+}
+
+/// A file of the user's that `import` takes in place of an installed package.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shadow {
+    pub module: String,
+    pub path: String,
+}
+
+/// How the Python was found, and what else was.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PythonSearch {
+    /// The program that was started, if any.
+    pub started: Option<String>,
+    /// The version of a Python that is too old to answer our questions.
+    pub too_old: Option<Version>,
+    /// The Python was found through the registry, since `python` does not start it.
+    pub off_path: bool,
+    /// Windows's `python.exe` that only opens the Store.
+    pub store_alias: Option<String>,
+    /// Its `Scripts` folder, where that is not on `PATH`.
+    pub scripts_off_path: Option<String>,
+    pub foreign_pip: Option<ForeignPip>,
+    pub others: Vec<OtherPython>,
+}
+
+/// The `pip` on `PATH`, where it installs into another Python.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ForeignPip {
+    pub path: String,
+    pub python: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OtherPython {
+    pub executable: String,
+    pub prefix: String,
+    pub kind: PythonKind,
+    pub version: Option<Version>,
+    pub frameworks: Vec<Framework>,
+}

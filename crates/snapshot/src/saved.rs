@@ -1,0 +1,57 @@
+//! Opens a saved snapshot, as mail programs, editors and PowerShell leave it.
+
+use serde_json::Value;
+
+use crate::{SCHEMA, Snapshot};
+
+/// A real snapshot is some hundreds of kilobytes.
+pub const LARGEST_FILE: u64 = 32 << 20;
+
+#[derive(Debug, PartialEq)]
+pub enum LoadError {
+    Empty,
+    TooLarge,
+    /// With the parser's words, which give the line.
+    Damaged(String),
+    NotASnapshot,
+    /// With its format version.
+    Newer(u64),
+}
+
+impl Snapshot {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
+        if bytes.len() as u64 > LARGEST_FILE {
+            return Err(LoadError::TooLarge);
+        }
+        let text = decode(bytes)?;
+        let text = text.trim_start_matches('\u{feff}');
+        if text.trim().is_empty() {
+            return Err(LoadError::Empty);
+        }
+        let damaged = |error: serde_json::Error| LoadError::Damaged(error.to_string());
+        let value: Value = serde_json::from_str(text).map_err(damaged)?;
+        match value.get("schema").and_then(Value::as_u64) {
+            // The doctor's and the planner's JSON have a `schema` too.
+            _ if value.get("verdict").is_some() || value.get("solution").is_some() => {
+                Err(LoadError::NotASnapshot)
+            }
+            Some(schema) if schema > SCHEMA.into() => Err(LoadError::Newer(schema)),
+            Some(1..) => serde_json::from_str(text).map_err(damaged),
+            _ => Err(LoadError::NotASnapshot),
+        }
+    }
+}
+
+/// Windows PowerShell's `>` writes UTF-16.
+fn decode(bytes: &[u8]) -> Result<String, LoadError> {
+    let unit: fn([u8; 2]) -> u16 = match bytes {
+        [0xff, 0xfe, ..] | [_, 0, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] | [0, _, ..] => u16::from_be_bytes,
+        _ => {
+            return String::from_utf8(bytes.to_vec())
+                .map_err(|error| LoadError::Damaged(error.to_string()));
+        }
+    };
+    let units: Vec<_> = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect();
+    String::from_utf16(&units).map_err(|error| LoadError::Damaged(error.to_string()))
+}

@@ -1,0 +1,125 @@
+## Help
+
+help-about = 查明 TensorFlow、PyTorch、JAX 或 ONNX Runtime 为什么用不了 NVIDIA GPU，并给出合适的版本组合。
+help-usage = 用法：
+help-options = 选项
+help-commands = 命令
+help-doctor = 给出根本原因、证据和解决办法（默认命令）
+help-snapshot = 保存诊断所需的全部信息，并隐去用户名和主机名
+help-plan = 为本机或指定的机器挑选合适的版本
+help-matrix = 显示兼容性对照表
+help-python = 要检查的 Python 或其环境目录，默认为当前激活的 Python
+help-from = 使用已保存的快照而不是本机；- 表示标准输入
+help-json = 输出 JSON
+help-markdown = 输出可粘贴到问题报告里的 Markdown，并隐去名称
+help-require-gpu = 没有可用的 GPU 时以状态码 1 退出
+help-verbose = 显示全部证据和每个库的查找过程
+help-shell = 按哪种 shell 的语法给出命令，默认为当前的 shell
+help-output = 写入该文件而不是标准输出
+help-spec = 要安装的包，写法同 pip，如 torch、"tensorflow==2.10"、jax、keras；默认为 torch
+help-gpu = GPU 的名称或计算能力，如 rtx3060、"GTX 950M"、8.6；可多次指定
+help-driver = 驱动版本，即 nvidia-smi 显示的版本
+help-os = 操作系统；与本机不同时，不会采用本机的任何信息
+help-python-version = 方案必须使用的 Python 版本
+help-cuda = 方案必须使用的 CUDA 版本
+help-cpu = 只使用 CPU
+help-emit = 把方案输出为其他工具可用的文件
+help-table = tensorflow、torch、jax、onnxruntime、keras、cuda、cudnn 或 gpu
+help-filter = 版本、操作系统、构建变体或 GPU 名称
+help-lang = 语言，默认跟随系统
+help-color = 何时使用颜色
+help-help = 显示帮助
+help-version = 显示版本
+
+## Errors
+
+error = gpumend：{ $problem }
+error-usage = { $problem }详见 gpumend --help。
+usage-unknown = 无法识别命令或选项“{ $argument }”。
+usage-guess = { $problem }是不是想输入 { $guess }？
+usage-no-value = { $argument } 需要一个值。
+usage-bad-value = “{ $value }”不是 { $argument } 的有效值，可选值为 { $values }。
+usage-twice = { $argument } 重复指定了。
+usage-conflict = { $argument } 不能与 { $other } 同时使用。
+error-internal = gpumend 自身出错了。请把所运行的命令反馈给我们。
+error-output = 无法写出结果：{ $cause }
+error-read = 无法读取 { $path }：{ $cause }
+error-write = 无法写入 { $path }：{ $cause }
+error-python-not-found = { $path } 不存在。--python 需要 Python 程序或环境目录。
+error-python-not-in-folder = 目录 { $path } 里没有 Python。
+error-python-not-a-program = { $path } 不是可执行程序。--python 需要 Python 程序或环境目录。
+error-snapshot-empty = { $path } 是空的。请用 gpumend snapshot -o FILE 生成快照。
+error-snapshot-large = { $path } 超过 { $limit } MiB，不是快照文件。
+error-snapshot-damaged = { $path } 已损坏或不是快照文件：{ $cause }
+error-snapshot-other = { $path } 是 JSON，但不是快照。请用 gpumend snapshot -o FILE 生成快照。
+error-snapshot-newer = { $path } 由较新的 gpumend 生成（格式 { $schema }），当前版本最高只能读取格式 { $known }。请升级 gpumend。
+error-spec = “{ $spec }”不是有效的版本要求。请按 pip 的写法并加上引号，如 "torch>=2.4" 或 "tensorflow==2.10"。
+error-spec-package = gpumend 无法为“{ $name }”制定方案。支持的包有 tensorflow、keras、torch、torchvision、torchaudio、jax 和 onnxruntime。
+error-gpu-ambiguous = “{ $name }”对应多款 GPU，它们需要的构建不同：{ $gpus }。请给出完整名称，或括号里的计算能力。
+error-gpu-unknown = { $date } 的资料库里没有“{ $name }”。请改用计算能力（如 8.6），或查看 gpumend matrix gpu。
+error-gpu-nearest = { $date } 的资料库里没有“{ $name }”。最接近的有：{ $gpus }。也可以直接给出计算能力，如 8.6。
+error-driver = “{ $value }”不是驱动版本。请填写 nvidia-smi 里的 Driver Version（如 535.54.03 或 580），而不是 CUDA Version。
+error-version = { $option } 需要 { $example } 这样的版本号，而不是“{ $value }”。
+press-enter = 按回车键关闭此窗口。
+snapshot-saved = 快照已保存到 { $path }。
+
+## The report
+
+link-driver = 驱动
+link-framework = 框架
+link-toolkit = 工具包
+severity-error = 错误
+severity-warning = 警告
+severity-note = 提示
+more-evidence = 另有 { $count } 条，加 -v 查看
+verdict-ready = 就绪：各环节都匹配。
+verdict-warnings = 可以使用，但请留意上面的警告。
+verdict-broken = 无法正常工作。请先解决第一个错误，再重新运行 gpumend。
+verdict-cpu-only = 没有发现 NVIDIA GPU，将使用 CPU 运行。
+verdict-no-framework = 这个 Python 里还没有安装框架。
+verdict-unknown = 无法下结论：有环节未能检查。
+verdict-gpu-required = 指定了 --require-gpu，但没有可用的 GPU。
+markdown-title = gpumend 诊断报告
+markdown-details = 库和环境变量
+trace-heading = { $build } 的库查找过程
+trace-for = 由 { $user } 加载
+trace-tried = { $dir }（{ $place }）：{ $defect }
+trace-not-found = 未找到
+trace-pythons = 其他 Python
+trace-python = { $path }（{ $about }）
+trace-compilers = 编译器
+trace-variables = 环境变量
+need-import = 导入时需要
+need-gpu = 识别 GPU 时需要
+need-kernel = 首次计算时需要
+need-feature = 部分运算需要
+need-optional = 可选
+
+## Tables
+
+catalog-date = 资料库日期：{ $date }。
+matrix-footer = 资料库日期：{ $date }。加 --json 可查看每一行的出处。
+matrix-overview = 以上是 { $date } 的资料库里最新的 CUDA 构建。查看完整表格：gpumend matrix 后接 tensorflow、torch、jax、onnxruntime、keras、cuda、cudnn 或 gpu。
+matrix-empty = { $date } 的资料库里没有“{ $filter }”。
+column-package = 包
+column-version = 版本
+column-variant = 变体
+column-os = 系统
+column-driver = 最低驱动
+column-kernels = 支持的计算能力
+column-status = 备注
+column-oldest-gpu = 最低计算能力
+column-newest-gpu = 最高计算能力
+column-driver-linux = Linux 最低驱动
+column-driver-windows = Windows 最低驱动
+column-gcc = gcc 最高版本
+column-wheel-linux = Linux 安装包
+column-wheel-windows = Windows 安装包
+column-cc = 计算能力
+column-architecture = 架构
+column-first-cuda = 最早的 CUDA
+column-last-cuda = 最后的 CUDA
+column-last-driver = 最后的驱动
+status-cpu-only = 仅 CPU
+status-unconfirmed = 未确认已发布
+status-unknown = 未知

@@ -1,0 +1,57 @@
+//! What the user reads: messages that are not yet in a language, and commands that are not yet
+//! quoted for a shell. Other crates build these values; only the command line renders them.
+
+mod command;
+mod language;
+mod path;
+
+use std::fmt::Display;
+
+pub use command::{Command, Shell};
+pub use language::{Language, Translator};
+pub use path::{path_text, printable};
+
+/// A message from `locales/`, with its arguments: `text!("driver-too-old", driver = version)`.
+#[macro_export]
+macro_rules! text {
+    ($id:literal $(, $name:ident = $value:expr)* $(,)?) => {
+        $crate::Text::Message($id, vec![$((stringify!($name), $crate::Text::from($value))),*])
+    };
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Text {
+    Message(&'static str, Vec<(&'static str, Text)>),
+    /// A name, path or number, which is the same in every language.
+    Literal(String),
+    List(Vec<Text>),
+}
+
+impl Text {
+    pub fn list<T: Into<Text>>(items: impl IntoIterator<Item = T>) -> Self {
+        Self::List(items.into_iter().map(Into::into).collect())
+    }
+}
+
+impl<T: Display> From<T> for Text {
+    fn from(value: T) -> Self {
+        Self::Literal(value.to_string())
+    }
+}
+
+/// One step of a cure or a guide.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    pub text: Text,
+    pub command: Option<Command>,
+}
+
+impl Step {
+    pub fn say(text: Text) -> Self {
+        Self { text, command: None }
+    }
+
+    pub fn run(text: Text, command: Command) -> Self {
+        Self { text, command: Some(command) }
+    }
+}

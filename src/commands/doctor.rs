@@ -1,0 +1,35 @@
+//! `gpumend doctor`
+
+use clap::ArgMatches;
+use gpumend_diagnose::{Verdict, diagnose};
+
+use super::{masked, saved_snapshot, take_snapshot};
+use crate::render::{Page, json, markdown, report};
+use crate::terminal::Terminal;
+use crate::{Failure, Outcome, args};
+
+pub fn run(matches: &ArgMatches, terminal: &Terminal) -> Result<Outcome, Failure> {
+    let is_shared = matches.get_flag("markdown");
+    let snapshot = match saved_snapshot(matches)? {
+        Some(saved) => saved,
+        None if is_shared => masked(&take_snapshot(matches)?)?,
+        None => take_snapshot(matches)?,
+    };
+    let diagnosis = diagnose(&snapshot);
+    let lacks_gpu = matches.get_flag("require-gpu") && !diagnosis.gpu_usable;
+
+    let page = Page::new(terminal, args::shell(matches).unwrap_or(snapshot.system.shell));
+    let options =
+        report::Options { verbose: matches.get_flag("verbose"), lacks_required_gpu: lacks_gpu };
+    let output = if matches.get_flag("json") {
+        json::doctor(&page, &snapshot, &diagnosis)
+    } else if is_shared {
+        markdown::doctor(page, &snapshot, &diagnosis, options)
+    } else {
+        report::doctor(page, &snapshot, &diagnosis, options)
+    };
+    Ok(Outcome {
+        output,
+        failed: lacks_gpu || matches!(diagnosis.verdict, Verdict::Broken | Verdict::Unknown),
+    })
+}

@@ -1,0 +1,237 @@
+//! `gpumend matrix`: the catalog's tables.
+
+use clap::ArgMatches;
+use gpumend_catalog::tables::{self, BUILDS, Build, CUDA, CUDNN, LIMITS, Wheel};
+use gpumend_catalog::{Framework, Os, Version, gpus_matching};
+use gpumend_text::{Text, text};
+use serde_json::{Value, json};
+
+use crate::render::{json, table};
+use crate::terminal::Terminal;
+use crate::{Failure, Outcome};
+
+/// Each row is a JSON object. The columns name the keys that the text form shows.
+struct Table {
+    columns: Vec<(&'static str, Text)>,
+    rows: Vec<Value>,
+}
+
+pub fn run(matches: &ArgMatches, terminal: &Terminal) -> Result<Outcome, Failure> {
+    let filter: Vec<_> = matches
+        .get_many::<String>("filter")
+        .into_iter()
+        .flatten()
+        .flat_map(|words| words.split_whitespace())
+        .collect();
+    let name = matches.get_one::<String>("table").map(|name| match name.as_str() {
+        "tf" => "tensorflow",
+        "pytorch" => "torch",
+        name => name,
+    });
+    let framework = Framework::ALL.into_iter().find(|framework| Some(framework.id()) == name);
+    let mut shown = match (name, framework) {
+        (_, Some(framework)) => builds(framework),
+        (Some("gpu"), _) => gpus(&filter.join(" ")),
+        (Some("cuda"), _) => cuda(),
+        (Some("cudnn"), _) => cudnn(),
+        (Some(_), _) => keras(),
+        (None, _) => newest_builds(),
+    };
+    if name != Some("gpu") {
+        shown.rows.retain(|row| filter.iter().all(|word| row_matches(row, word)));
+    }
+
+    let date = gpumend_catalog::date();
+    let output = if matches.get_flag("json") {
+        json::text(&json!({"schema": 1, "catalog_date": date, "table": name, "rows": shown.rows}))
+    } else if shown.rows.is_empty() {
+        terminal.say(&text!("matrix-empty", filter = filter.join(" "), date = date)) + "\n"
+    } else {
+        let footer = if name.is_some() {
+            text!("matrix-footer", date = date)
+        } else {
+            text!("matrix-overview", date = date)
+        };
+        format!(
+            "{}\n\n{}\n",
+            table::render(terminal, &shown.columns, &shown.rows),
+            terminal.say(&footer)
+        )
+    };
+    Ok(Outcome { output, failed: shown.rows.is_empty() })
+}
+
+/// A number picks releases (`2.1` is no `2.10`), and a word a system or a variant.
+fn row_matches(row: &Value, word: &str) -> bool {
+    match word.parse::<Version>() {
+        Ok(wanted) => row["version"]
+            .as_str()
+            .and_then(Version::leading)
+            .is_some_and(|own| own.starts_with(wanted)),
+        Err(()) => ["os", "variant", "package"]
+            .iter()
+            .any(|key| row[key].as_str().is_some_and(|own| own.eq_ignore_ascii_case(word))),
+    }
+}
+
+fn builds(framework: Framework) -> Table {
+    let mut rows = Vec::new();
+    for os in [Os::Linux, Os::Windows] {
+        let own = || BUILDS.iter().filter(|build| (build.framework, build.os) == (framework, os));
+        rows.extend(
+            own().filter_map(|build| Some(build_row(framework, newest_wheel(build)?, Some(build)))),
+        );
+        // TensorFlow's Windows releases from 2.11 belong in the table: they are the trap.
+        let mut without: Vec<_> = tables::wheels("tensorflow", os)
+            .filter(|wheel| {
+                framework == Framework::TensorFlow
+                    && !own().any(|build| build.covers(wheel.version))
+            })
+            .collect();
+        without.dedup_by_key(|wheel| wheel.version.series());
+        rows.extend(without.into_iter().map(|wheel| build_row(framework, wheel, None)));
+    }
+    rows.sort_by_key(|row| {
+        std::cmp::Reverse(
+            row["version"]
+                .as_str()
+                .and_then(Version::leading)
+                .map(|own| if framework == Framework::Jax { own } else { own.series() }),
+        )
+    });
+    let columns = vec![
+        ("package", text!("column-package")),
+        ("version", text!("column-version")),
+        ("variant", text!("column-variant")),
+        ("os", text!("column-os")),
+        ("python", "Python".into()),
+        ("cuda", "CUDA".into()),
+        ("cudnn", "cuDNN".into()),
+        ("min_driver", text!("column-driver")),
+        ("cc", text!("column-kernels")),
+        ("ptx", "PTX".into()),
+        ("status", text!("column-status")),
+    ];
+    Table { columns, rows }
+}
+
+fn newest_wheel(build: &Build) -> Option<&'static Wheel> {
+    tables::wheels(&build.package, build.os).find(|wheel| build.covers(wheel.version))
+}
+
+fn build_row(framework: Framework, wheel: &Wheel, build: Option<&Build>) -> Value {
+    let binary = tables::wheels("jaxlib", wheel.os)
+        .find(|jaxlib| framework == Framework::Jax && jaxlib.version == wheel.version);
+    let status = match build {
+        None => "cpu-only",
+        Some(build) if build.published => "published",
+        Some(_) => "unconfirmed",
+    };
+    json!({
+        "framework": framework,
+        "package": wheel.package,
+        "version": wheel.version,
+        "variant": build.and_then(|build| build.variant.as_ref()),
+        "os": wheel.os,
+        "date": wheel.date,
+        "python": binary.unwrap_or(wheel).python,
+        "cuda": build.map(|build| build.cuda),
+        "cudnn": build.and_then(|build| build.cudnn),
+        "min_driver": build.and_then(|build| tables::cuda(build.cuda)).map(|cuda| cuda.min_driver(wheel.os)),
+        "cc": build.filter(|build| build.kernels_known()).map(|build| &build.sass),
+        "ptx": build.filter(|build| build.kernels_known()).map(|build| &build.ptx),
+        "status": status,
+        "source": build.map_or(&wheel.source, |build| &build.source),
+    })
+}
+
+/// For each framework and system, the newest release that has a published CUDA build.
+fn newest_builds() -> Table {
+    let mut all = Framework::ALL.map(builds);
+    let mut rows: Vec<Value> = Vec::new();
+    for row in all
+        .iter_mut()
+        .flat_map(|table| table.rows.drain(..))
+        .filter(|row| row["status"] == "published")
+    {
+        let same_place =
+            |other: &&Value| (&other["framework"], &other["os"]) == (&row["framework"], &row["os"]);
+        if rows.iter().find(same_place).is_none_or(|newest| newest["version"] == row["version"]) {
+            rows.push(row);
+        }
+    }
+    let [Table { columns, .. }, ..] = all;
+    Table { columns, rows }
+}
+
+fn keras() -> Table {
+    let limits = LIMITS.iter().filter(|limit| limit.package == "keras");
+    let mut rows: Vec<_> = limits.map(|limit| json!({"version": limit.releases, "keras": limit.range, "source": limit.source})).collect();
+    rows.reverse();
+    let mut wheels: Vec<_> = tables::wheels("tensorflow", Os::Linux).collect();
+    wheels.dedup_by_key(|wheel| wheel.version.series());
+    let stated = wheels.into_iter().filter_map(|wheel| {
+        let keras = wheel.requires().iter().find(|needed| needed.name == "keras")?;
+        Some(json!({"version": wheel.version, "keras": keras.specifiers, "source": wheel.source}))
+    });
+    Table {
+        columns: vec![("version", "TensorFlow".into()), ("keras", "Keras".into())],
+        rows: stated.chain(rows).collect(),
+    }
+}
+
+fn cuda() -> Table {
+    let columns = vec![
+        ("version", "CUDA".into()),
+        ("min_cc", text!("column-oldest-gpu")),
+        ("max_cc", text!("column-newest-gpu")),
+        ("min_driver_linux", text!("column-driver-linux")),
+        ("min_driver_windows", text!("column-driver-windows")),
+        ("max_gcc", text!("column-gcc")),
+        ("visual_studio", "Visual Studio".into()),
+    ];
+    Table { columns, rows: CUDA.iter().rev().map(|row| json!(row)).collect() }
+}
+
+fn cudnn() -> Table {
+    let columns = vec![
+        ("version", "cuDNN".into()),
+        ("cuda", "CUDA".into()),
+        ("min_cc", text!("column-oldest-gpu")),
+        ("wheel_linux", text!("column-wheel-linux")),
+        ("wheel_windows", text!("column-wheel-windows")),
+    ];
+    Table { columns, rows: CUDNN.iter().rev().map(|row| json!(row)).collect() }
+}
+
+fn gpus(filter: &str) -> Table {
+    let mut rows: Vec<Value> = Vec::new();
+    let mut models = gpus_matching(filter);
+    // The driver and the PCI list name most models once each.
+    models.sort_by_key(|model| {
+        (std::cmp::Reverse(model.cc), model.name.trim_start_matches("NVIDIA ").to_owned())
+    });
+    models.dedup_by_key(|model| (model.cc, model.name.trim_start_matches("NVIDIA ").to_owned()));
+    for model in models {
+        let generation = tables::architecture(model.cc);
+        rows.push(json!({
+            "name": model.name.trim_start_matches("NVIDIA "),
+            "cc": model.cc,
+            "architecture": generation.map(|own| &own.name),
+            "first_cuda": generation.map(|own| own.first_cuda),
+            "last_cuda": generation.and_then(|own| own.last_cuda),
+            "last_driver": generation.and_then(|own| own.last_branch),
+            "pci_ids": model.pci_ids.split_whitespace().collect::<Vec<_>>(),
+            "source": model.source,
+        }));
+    }
+    let columns = vec![
+        ("name", "GPU".into()),
+        ("cc", text!("column-cc")),
+        ("architecture", text!("column-architecture")),
+        ("first_cuda", text!("column-first-cuda")),
+        ("last_cuda", text!("column-last-cuda")),
+        ("last_driver", text!("column-last-driver")),
+    ];
+    Table { columns, rows }
+}

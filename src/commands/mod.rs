@@ -1,0 +1,77 @@
+//! One file for each command, and the ways in which they come by a snapshot.
+
+pub mod doctor;
+pub mod matrix;
+pub mod plan;
+pub mod snapshot;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use clap::ArgMatches;
+use gpumend_probe::{Host, PythonError};
+use gpumend_snapshot::{LARGEST_FILE, LoadError, SCHEMA, Snapshot};
+use gpumend_text::{path_text, text};
+
+use crate::Failure;
+
+/// A FIFO with no writer never opens.
+const OPEN_LIMIT: Duration = Duration::from_secs(5);
+
+/// Examines this machine, with the Python that `--python` names.
+fn take_snapshot(matches: &ArgMatches) -> Result<Snapshot, Failure> {
+    let host = Host::from_environment();
+    let resolve = |asked: &PathBuf| {
+        let path = path_text(asked);
+        gpumend_probe::resolve_python(&host, asked).map_err(|error| match error {
+            PythonError::NotFound => text!("error-python-not-found", path = path),
+            PythonError::NoPythonInFolder => text!("error-python-not-in-folder", path = path),
+            PythonError::NotAProgram => text!("error-python-not-a-program", path = path),
+        })
+    };
+    let python = matches.get_one::<PathBuf>("python").map(resolve).transpose()?;
+    Ok(gpumend_probe::snapshot(host, python))
+}
+
+/// Without this machine's user and host names.
+fn masked(snapshot: &Snapshot) -> Result<Snapshot, Failure> {
+    snapshot
+        .masked(&gpumend_probe::identity(&Host::from_environment()))
+        .map_err(|_| text!("error-internal"))
+}
+
+/// The snapshot that `--from` names; `-` is standard input.
+fn saved_snapshot(matches: &ArgMatches) -> Result<Option<Snapshot>, Failure> {
+    let Some(file) = matches.get_one::<PathBuf>("from") else { return Ok(None) };
+    let path = path_text(file);
+    let bytes =
+        read_bounded(file).map_err(|error| text!("error-read", path = &path, cause = error))?;
+    Snapshot::from_bytes(&bytes).map(Some).map_err(|error| match error {
+        LoadError::Empty => text!("error-snapshot-empty", path = path),
+        LoadError::TooLarge => {
+            text!("error-snapshot-large", path = path, limit = LARGEST_FILE >> 20)
+        }
+        LoadError::Damaged(cause) => text!("error-snapshot-damaged", path = path, cause = cause),
+        LoadError::NotASnapshot => text!("error-snapshot-other", path = path),
+        LoadError::Newer(schema) => {
+            text!("error-snapshot-newer", path = path, schema = schema, known = SCHEMA)
+        }
+    })
+}
+
+fn read_bounded(file: &Path) -> io::Result<Vec<u8>> {
+    let source: Box<dyn Read> = if file == Path::new("-") {
+        Box::new(io::stdin())
+    } else {
+        let ((sender, opened), file) = (mpsc::channel(), file.to_owned());
+        thread::Builder::new().spawn(move || sender.send(File::open(file)))?;
+        Box::new(opened.recv_timeout(OPEN_LIMIT).map_err(|_| io::ErrorKind::TimedOut)??)
+    };
+    let mut bytes = Vec::new();
+    source.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,65 @@
+//! The command line: arguments, rendering, languages and exit codes. It holds no rule.
+
+mod args;
+mod commands;
+mod render;
+mod terminal;
+
+use std::env;
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use gpumend_text::{Text, Translator, text};
+
+use crate::args::Parsed;
+use crate::terminal::Terminal;
+
+/// What a command that ran has to say.
+struct Outcome {
+    output: String,
+    /// An error finding, a link that could not be checked, or no solution.
+    failed: bool,
+}
+
+/// Wrong usage, unreadable input, or a fault of gpumend's own.
+type Failure = Text;
+
+fn main() -> ExitCode {
+    let arguments: Vec<OsString> = env::args_os().collect();
+    if arguments.get(1).is_some_and(|first| first == gpumend_probe::DRIVER_COMMAND) {
+        gpumend_probe::answer_as_child(arguments.into_iter().skip(2));
+        return ExitCode::SUCCESS;
+    }
+    let translator = Translator::new(args::language(&arguments));
+    let mut terminal = Terminal::new(&translator);
+    let was_bare = arguments.len() == 1;
+
+    let outcome =
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run(arguments, &mut terminal)));
+    let printed = outcome.unwrap_or_else(|_| Err(text!("error-internal"))).and_then(|outcome| {
+        terminal.print(&outcome.output).map_err(|error| text!("error-output", cause = error))?;
+        Ok(u8::from(outcome.failed))
+    });
+    let status = printed.unwrap_or_else(|failure| {
+        terminal.complain(&failure);
+        2
+    });
+    if was_bare {
+        terminal.hold_own_window();
+    }
+    ExitCode::from(status)
+}
+
+fn run(arguments: Vec<OsString>, terminal: &mut Terminal) -> Result<Outcome, Failure> {
+    let (name, matches) = match args::parse(arguments, terminal)? {
+        Parsed::Help(output) => return Ok(Outcome { output, failed: false }),
+        Parsed::Command(name, matches) => (name, matches),
+    };
+    terminal.set_colour(matches.get_one::<String>("color").map(String::as_str));
+    match name.as_str() {
+        "snapshot" => commands::snapshot::run(&matches, terminal),
+        "plan" => commands::plan::run(&matches, terminal),
+        "matrix" => commands::matrix::run(&matches, terminal),
+        _ => commands::doctor::run(&matches, terminal),
+    }
+}
