@@ -1,6 +1,7 @@
 //! `gpumend matrix`: the catalog's tables.
 
 use clap::ArgMatches;
+use gpumend_catalog::plan::for_torch;
 use gpumend_catalog::tables::{self, BUILDS, Build, CUDA, CUDNN, LIMITS, Wheel};
 use gpumend_catalog::{Framework, Os, Version, gpus_matching};
 use gpumend_text::{Text, text};
@@ -110,6 +111,7 @@ fn builds(framework: Framework) -> Table {
         ("min_driver", text!("column-driver")),
         ("cc", text!("column-kernels")),
         ("ptx", "PTX".into()),
+        ("torchvision", "torchvision".into()),
         ("status", text!("column-status")),
     ];
     Table { columns, rows }
@@ -122,6 +124,8 @@ fn newest_wheel(build: &Build) -> Option<&'static Wheel> {
 fn build_row(framework: Framework, wheel: &Wheel, build: Option<&Build>) -> Value {
     let binary = tables::wheels("jaxlib", wheel.os)
         .find(|jaxlib| framework == Framework::Jax && jaxlib.version == wheel.version);
+    let torchvision = (framework == Framework::Torch)
+        .then(|| for_torch(tables::wheels("torchvision", wheel.os), wheel));
     let status = match build {
         None => "cpu-only",
         Some(build) if build.published => "published",
@@ -140,6 +144,7 @@ fn build_row(framework: Framework, wheel: &Wheel, build: Option<&Build>) -> Valu
         "min_driver": build.and_then(|build| tables::cuda(build.cuda)).map(|cuda| cuda.min_driver(wheel.os)),
         "cc": build.filter(|build| build.kernels_known()).map(|build| &build.sass),
         "ptx": build.filter(|build| build.kernels_known()).map(|build| &build.ptx),
+        "torchvision": torchvision.flatten().map(|wheel| wheel.version),
         "status": status,
         "source": build.map_or(&wheel.source, |build| &build.source),
     })

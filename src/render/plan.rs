@@ -57,6 +57,7 @@ fn versions(solution: &Solution) -> Vec<(Text, Text)> {
         let variant = pick.variant().map(|variant| format!(" ({variant})")).unwrap_or_default();
         rows.push((pick.framework.into(), format!("{}{variant}", pick.version).into()));
     }
+    rows.extend(solution.companions.iter().map(|(name, version)| (name.into(), version.into())));
     rows.push(("Python".into(), solution.python.into()));
     let both = |built: Version, installed: Option<Version>| match installed
         .filter(|installed| !installed.starts_with(built))

@@ -126,8 +126,14 @@ fn nearest(name: &str) -> Vec<Gpu> {
     };
     let mut scored: Vec<_> = GPUS.iter().map(|model| (score(model), model)).collect();
     scored.sort_by_key(|&(score, model)| (std::cmp::Reverse((score, model.cc)), model.name.len()));
+    let best = scored.first().map_or(0, |(score, _)| *score);
     distinct(
-        scored.iter().take(20).filter(|(score, _)| *score > 0).map(|(_, model)| *model).collect(),
+        scored
+            .iter()
+            .take(20)
+            .filter(|(score, _)| *score > 0 && score + 1 >= best)
+            .map(|(_, model)| *model)
+            .collect(),
     )
 }
 

@@ -26,13 +26,15 @@ impl Version {
         Self::new(number / 1000, number % 1000 / 10)
     }
 
-    /// cuDNN's own encoding: 7605 is 7.6.5, and from version 9, 91002 is 9.10.2.
+    /// cuDNN's own encodings. `cudnnGetVersion` gives 7605 for 7.6.5, and from version 9, 91002 for
+    /// 9.10.2. Its version variables hold a byte for each part: 0x090A02.
     pub fn from_cudnn_number(number: u32) -> Self {
-        let scale = if number >= 90_000 { 10_000 } else { 1000 };
-        Self {
-            parts: [number / scale, number % scale / 100, number % 100, 0],
-            widths: [1, 1, 1, 0],
-        }
+        let parts = match number {
+            0x08_0000.. => [number >> 16, number >> 8 & 0xff, number & 0xff, 0],
+            90_000.. => [number / 10_000, number % 10_000 / 100, number % 100, 0],
+            _ => [number / 1000, number % 1000 / 100, number % 100, 0],
+        };
+        Self { parts, widths: [1, 1, 1, 0] }
     }
 
     /// The numbers that start a text: `2.16.0+cu132` gives 2.16.0.

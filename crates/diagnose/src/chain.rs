@@ -85,10 +85,12 @@ pub(crate) fn build(case: &Case, findings: &[Finding]) -> Vec<ChainLink> {
 }
 
 pub(crate) fn versions_note(case: &Case, findings: &[Finding]) -> Option<Text> {
-    // With one of these, the difference is the fault.
-    if findings.iter().any(|finding| {
-        matches!(finding.code, Code::DriverTooOld | Code::GpuTooOld | Code::GpuTooNew)
-    }) {
+    // Beside one of these, calling anything normal would mislead.
+    let is_at_root = |finding: &Finding| {
+        matches!(finding.link, Link::Gpu | Link::Driver)
+            || matches!(finding.code, Code::GpuTooOld | Code::GpuTooNew)
+    };
+    if findings.iter().any(is_at_root) {
         return None;
     }
     let (driver, install) = (case.driver_max_cuda()?, case.gpu_installs().next()?);
@@ -160,7 +162,10 @@ fn gpus(case: &Case) -> Vec<(Mark, Text)> {
 
 fn driver(case: &Case) -> (Mark, Text) {
     let mut parts: Vec<Text> = case.driver_version().map(Text::from).into_iter().collect();
-    parts.extend(case.driver_max_cuda().map(|cuda| text!("chain-driver-cuda", cuda = cuda)));
+    parts.extend(case.driver_max_cuda().map(|cuda| match cuda.major() {
+        major @ 11.. => text!("chain-driver-major", cuda = cuda, major = major),
+        _ => text!("chain-driver-cuda", cuda = cuda),
+    }));
     parts.extend(case.forward_compatible().then(|| text!("chain-forward-compatible")));
     match (parts.is_empty(), case.has_hardware) {
         (true, false) => (Mark::None, text!("chain-not-needed")),
@@ -206,7 +211,10 @@ fn cudnn(case: &Case, install: &Install) -> (Mark, Text) {
     };
     let version = install.loaded_cudnn.as_ref().and_then(|cudnn| cudnn.version);
     let version = version.map_or(text!("chain-version-unknown"), Text::from);
-    let text = match libraries.first().map(|main| (main, &main.found)) {
+    let outside = libraries
+        .iter()
+        .find(|library| library.found.as_ref().is_some_and(|copy| !copy.in_environment));
+    let text = match outside.or(libraries.first()).map(|main| (main, &main.found)) {
         None => text!("chain-cudnn-built-in"),
         Some((_, Some(copy))) if copy.in_environment => text!("chain-cudnn-own", version = version),
         Some((_, Some(copy))) => {

@@ -184,7 +184,7 @@ pub struct Cudnn {
     /// Parts that come from another release, each with that release.
     pub foreign_parts: Vec<(String, Version)>,
     /// The release of the environment's own copy, where another wins over it.
-    pub shadowed_version: Option<Version>,
+    pub own_version: Option<Version>,
 }
 
 /// What XLA finds of the two tools that it compiles with.

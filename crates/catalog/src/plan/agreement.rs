@@ -198,21 +198,25 @@ fn companion(
         fitting.find(|wheel| member(Framework::TensorFlow).is_some() || wheel.version.major() >= 3)
     } else {
         let Some(torch) = member(Framework::Torch) else { return Ok(None) };
-        let on_torch =
-            |wheel: &'static Wheel| wheel.requires().iter().find(|needed| needed.name == "torch");
-        let accepts = |wheel: &&'static Wheel| match on_torch(wheel)
-            .filter(|needed| !needed.specifiers.is_empty())
-        {
-            Some(needed) => needed.range().contains(torch.version()),
-            None => {
-                wheel.day() <= torch.wheel.day() + COMPANION_DAYS
-                    && wheel.version <= torch.version()
-            }
-        };
-        let fitting: Vec<_> = fitting.filter(accepts).collect();
-        let of_its_time =
-            fitting.iter().find(|wheel| wheel.day() <= torch.wheel.day() + COMPANION_DAYS);
-        of_its_time.or(fitting.last()).copied()
+        for_torch(fitting, torch.wheel)
     };
     found.map(Some).ok_or(Constraint::Companion { package })
+}
+
+/// Of torchvision's or torchaudio's releases, newest first, the one that was built for this torch.
+pub fn for_torch(
+    releases: impl Iterator<Item = &'static Wheel>,
+    torch: &Wheel,
+) -> Option<&'static Wheel> {
+    let is_of_its_time = |wheel: &Wheel| wheel.day() <= torch.day() + COMPANION_DAYS;
+    let accepts = |wheel: &&'static Wheel| match wheel
+        .requires()
+        .iter()
+        .find(|needed| needed.name == "torch" && !needed.specifiers.is_empty())
+    {
+        Some(needed) => needed.range().contains(torch.version),
+        None => is_of_its_time(wheel) && wheel.version <= torch.version,
+    };
+    let accepting: Vec<_> = releases.filter(accepts).collect();
+    accepting.iter().find(|wheel| is_of_its_time(wheel)).or(accepting.last()).copied()
 }

@@ -58,10 +58,15 @@ pub fn environment_steps(solution: &Solution, target: &Target) -> Vec<Step> {
             Os::Windows => vec!["python".to_owned()],
             _ => vec![format!("python{python}")],
         };
+        let activate = if os == Os::Windows {
+            text!("guide-activate-windows")
+        } else {
+            text!("guide-activate")
+        };
         let create = launcher.into_iter().chain(["-m", "venv", &prefix].map(str::to_owned));
         vec![
             Step::run(text!("guide-venv", python = python), Command::run(create)),
-            Step::run(text!("guide-activate"), Command::Activate(prefix.clone())),
+            Step::run(activate, Command::Activate(prefix.clone())),
         ]
     } else {
         let create = [
@@ -81,7 +86,7 @@ pub fn environment_steps(solution: &Solution, target: &Target) -> Vec<Step> {
                 text!("guide-conda", python = python, link = links::MINIFORGE),
                 Command::run(create),
             ),
-            Step::run(text!("guide-activate"), Command::run(["conda", "activate", &prefix])),
+            Step::run(text!("guide-activate-conda"), Command::run(["conda", "activate", &prefix])),
         ]
     };
     let site = match os {

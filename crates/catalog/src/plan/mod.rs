@@ -16,6 +16,7 @@ mod spec;
 
 use gpumend_text::{Text, text};
 
+pub use agreement::for_torch;
 pub use emit::{Format, emit};
 pub use guide::{environment_steps, guide, install_steps, not_needed, xla_step};
 pub use solution::{Package, Pick, Runtime, Solution};

@@ -11,7 +11,7 @@ use super::search::{Choice, Entry, Found, Search};
 use super::spec::Subject;
 use super::{Pick, Runtime, Target};
 use crate::tables::{self, Trap};
-use crate::{Framework, Support};
+use crate::{Framework, Support, Version};
 
 /// More rejected builds than this would bury the plan.
 const MOST_REJECTIONS: usize = 3;
@@ -27,10 +27,14 @@ pub(super) fn for_solution(search: &Search, found: &Found) -> Vec<Text> {
             let beside_others = || agree(&search.set(&swapped), search.specs, target).err();
             Some((entry, search.alone(entry).clone().err().or_else(beside_others)?))
         });
-        reasons.extend(
-            rejections(rejected, target).into_iter().map(|why| text!("plan-not-newest", why = why)),
-        );
         let pick = &choice.entries[picked].candidate;
+        reasons.extend(rejections(rejected, choice, target).into_iter().map(|(version, why)| {
+            if version == pick.version() {
+                text!("plan-not-variant", why = why)
+            } else {
+                text!("plan-not-newest", why = why)
+            }
+        }));
         if pick.version() == choice.entries[0].candidate.version() {
             let own = search
                 .specs
@@ -97,7 +101,7 @@ pub(super) fn for_failure(search: &Search) -> Vec<Text> {
             .entries
             .iter()
             .filter_map(|entry| Some((entry, search.alone(entry).clone().err()?)));
-        reasons.extend(rejections(rejected, search.target));
+        reasons.extend(rejections(rejected, choice, search.target).into_iter().map(|(_, why)| why));
     }
     if reasons.is_empty() {
         let firsts: Vec<_> =
@@ -118,18 +122,27 @@ pub(super) fn for_failure(search: &Search) -> Vec<Text> {
 /// The newest build that each kind of constraint rejects.
 fn rejections<'a>(
     rejected: impl Iterator<Item = (&'a Entry, Constraint)>,
+    choice: &Choice,
     target: &Target,
-) -> Vec<Text> {
+) -> Vec<(Version, Text)> {
+    let is_published = |version| {
+        let mut of_release =
+            choice.entries.iter().filter(|entry| entry.candidate.version() == version);
+        of_release.any(|entry| entry.candidate.build.is_some_and(|build| build.published))
+    };
     let mut kinds = Vec::new();
-    let firsts = rejected.filter(|(_, why)| {
-        let first = !kinds.contains(&discriminant(why));
-        kinds.push(discriminant(why));
-        first
+    let firsts = rejected.filter(|(entry, why)| {
+        // An unconfirmed variant is worth a word only where its release has no other.
+        let is_aside =
+            matches!(why, Constraint::Unpublished) && is_published(entry.candidate.version());
+        let is_first = !is_aside && !kinds.contains(&discriminant(why));
+        kinds.extend(is_first.then(|| discriminant(why)));
+        is_first
     });
-    firsts
-        .take(MOST_REJECTIONS)
-        .map(|(entry, why)| why.explain(&entry.candidate.label(), target))
-        .collect()
+    let explain = |(entry, why): (&Entry, Constraint)| {
+        (entry.candidate.version(), why.explain(&entry.candidate.label(), target))
+    };
+    firsts.take(MOST_REJECTIONS).map(explain).collect()
 }
 
 fn no_release(search: &Search, choice: &Choice) -> Text {

@@ -11,6 +11,8 @@ use crate::{Framework, Os, Version, links};
 pub struct Solution {
     pub os: Os,
     pub picks: Vec<Pick>,
+    /// Keras, torchvision and torchaudio, where they were asked for.
+    pub companions: Vec<(&'static str, Version)>,
     pub python: Version,
     /// Every Python that the set has wheels for.
     pub pythons: Vec<Version>,
@@ -107,6 +109,11 @@ impl Solution {
         let mut solution = Self {
             os: target.os,
             picks: set.iter().map(pick).collect(),
+            companions: agreement
+                .companions
+                .iter()
+                .map(|wheel| (wheel.package.as_str(), wheel.version))
+                .collect(),
             python: agreement.python,
             pythons: agreement.pythons.clone(),
             cuda: builds().map(|build| build.cuda).max(),

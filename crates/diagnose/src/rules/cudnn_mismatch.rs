@@ -148,7 +148,15 @@ pub(super) fn cure(case: &Case, install: &Install) -> Vec<Step> {
     }
 }
 
+/// The file that decides the version: the first to come from outside while the environment has its
+/// own, which may be a part under the environment's dispatcher, or else the dispatcher.
 fn main_library(install: &Install) -> Option<&Library> {
     let name = &install.loaded_cudnn.as_ref()?.library;
-    install.libraries.iter().find(|library| library.name == *name)
+    let intrudes = |library: &&Library| {
+        library.is_cudnn()
+            && library.found.as_ref().is_some_and(|copy| !copy.in_environment)
+            && library.shadowed.iter().any(|copy| copy.in_environment)
+    };
+    let main = || install.libraries.iter().find(|library| library.name == *name);
+    install.libraries.iter().find(intrudes).or_else(main)
 }

@@ -120,7 +120,8 @@ fn mixed_cudnn(case: &Case, install: &Install) -> Option<Finding> {
     let cudnn = install.loaded_cudnn.as_ref()?;
     let parts = || install.libraries.iter().filter(|library| library.is_cudnn());
     let copy_of = |name: &String| parts().find(|library| library.name == *name)?.found.as_ref();
-    cudnn.foreign_parts.first()?;
+    // The dispatcher only forwards calls, and `other_cudnn` speaks of it.
+    cudnn.foreign_parts.iter().find(|(name, _)| *name != cudnn.library)?;
     let evidence = cudnn.foreign_parts.iter().filter_map(|(name, version)| {
         let copy = copy_of(name)?;
         Some(text!(
@@ -153,7 +154,7 @@ fn other_cudnn(case: &Case, install: &Install) -> Option<Finding> {
     let (build, path, place) = (install.label(), &winner.path, place_words(winner.place));
     let summary = match incomplete {
         true => text!("cudnn-intruder-incomplete", build = build, path = path, place = place),
-        false if cudnn.version.is_some() && cudnn.version == cudnn.shadowed_version => return None,
+        false if cudnn.version.is_some() && cudnn.version == cudnn.own_version => return None,
         false => text!(
             "cudnn-intruder",
             build = build,

@@ -31,8 +31,12 @@ pub(super) fn check(case: &Case) -> Vec<Finding> {
         } else {
             case.distribution(install)
         }?;
-        let fits =
-            package.tags.is_empty() || package.tags.iter().any(|tag| tag_fits(tag, python.version));
+        // TensorFlow 1's wheels were renamed for each Python, and keep the first one's tag inside.
+        let is_mislabelled = install.framework == Framework::TensorFlow
+            && install.release() < Some(Version::new(2, 1));
+        let fits = is_mislabelled
+            || package.tags.is_empty()
+            || package.tags.iter().any(|tag| tag_fits(tag, python.version));
         let summary = text!(
             "python-wrong-tag",
             build = install.label(),

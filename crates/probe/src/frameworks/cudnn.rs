@@ -28,8 +28,9 @@ const ENGINES_9: [(&str, u32); 4] = [
 pub(super) fn examine(replay: &mut Replay) -> Option<Cudnn> {
     let (need, main) = replay.find(|name| major_in(name).is_some())?;
     let (name, path) = (main.name.clone(), main.path()?.to_owned());
-    let own_copy =
-        main.shadowed.iter().map(|copy| copy.path.clone()).find(|copy| replay.in_environment(copy));
+    let mut copies =
+        [path.clone()].into_iter().chain(main.shadowed.iter().map(|copy| copy.path.clone()));
+    let own_copy = copies.find(|copy| replay.in_environment(copy));
     let (major, need) = (major_in(&name)?, need.max(Need::FirstKernel));
     let part = |part: &str| library_name(&format!("cudnn_{part}"), &major.to_string());
 
@@ -84,6 +85,7 @@ pub(super) fn examine(replay: &mut Replay) -> Option<Cudnn> {
         ..=8 => core_binary.as_ref().and_then(Binary::kernels),
         _ => replay.path_of(&part("ops")).and_then(|ops| Binary::open(&ops).ok()?.kernels()),
     };
+    let has_rival = own_copy.as_deref().map(Path::parent) != core.as_deref().map(Path::parent);
     Some(Cudnn {
         version,
         cuda: core_binary
@@ -91,7 +93,7 @@ pub(super) fn examine(replay: &mut Replay) -> Option<Cudnn> {
             .map(Version::from_cuda_number),
         kernels,
         foreign_parts: files.filter_map(foreign).collect(),
-        shadowed_version: own_copy.and_then(|copy| version_beside(&copy, major)),
+        own_version: own_copy.filter(|_| has_rival).and_then(|copy| version_beside(&copy, major)),
         library: name,
     })
 }
@@ -114,7 +116,7 @@ fn core_part(major: u32) -> Option<&'static str> {
 }
 
 fn version_in(binary: &Binary) -> Option<Version> {
-    let plausible = 2000..=999_999;
+    let plausible = 2000..=0x20_0000;
     let variable = ["cudnn_graph_version", "cudnn_ops_infer_version"]
         .iter()
         .find_map(|name| binary.variable(name));

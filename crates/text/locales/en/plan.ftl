@@ -15,6 +15,7 @@ plan-not-needed = Not needed: { $items }.
 ## Why a build is out
 
 plan-not-newest = Why not newer: { $why }
+plan-not-variant = Why not another variant: { $why }
 why-no-windows-gpu = { $build } has no GPU support on native Windows.
 why-not-in-catalog = The CUDA build of { $build } is unknown to the catalog of { $date }.
 why-unpublished = { $build } is not known to be published for { $os }.
@@ -60,7 +61,7 @@ plan-python-asked = Python { $python }, as asked.
 plan-python-yours = Your Python { $python } fits.
 plan-python-other = Python { $python }: there is no wheel for your { $own }, only for { $all }.
 plan-python = Python { $python }; there are wheels for { $all }.
-plan-bound = { $bound }: pip would otherwise take a { $package } that this release does not work with.
+plan-bound = { $bound }: this release does not work with a later { $package }.
 plan-set-agrees = These releases agree on NVIDIA's wheels, NumPy and protobuf, so they can share one environment.
 plan-no-gpu-found = No NVIDIA GPU is in sight, so this plan is for the CPU. To plan for another machine, such as a cluster's nodes, name its GPU with --gpu.
 plan-no-gpu-named = The GPU is not known, so the kernels were not checked against it. Name it with --gpu.
@@ -88,6 +89,8 @@ guide-vc-runtime = Install the Visual C++ Redistributable from { $link }, unless
 guide-venv = Create an environment with your Python { $python }:
 guide-conda = Create an environment with Python { $python }. Without conda, first install Miniforge from { $link }.
 guide-activate = Activate the environment:
+guide-activate-conda = Activate it. If conda refuses, run conda init once, and open a new terminal.
+guide-activate-windows = Activate it. If PowerShell refuses to run scripts, first run Set-ExecutionPolicy -Scope Process RemoteSigned.
 guide-install = Install { $build }:
 guide-install-torch = Install { $build } from PyTorch's own index:
 guide-install-rest = Install the rest:

@@ -15,6 +15,7 @@ plan-not-needed = 不需要：{ $items }。
 ## Why a build is out
 
 plan-not-newest = 为什么不用更新的：{ $why }
+plan-not-variant = 为什么不用其他变体：{ $why }
 why-no-windows-gpu = { $build } 在原生 Windows 上不支持 GPU。
 why-not-in-catalog = { $date } 的资料库里没有 { $build } 的 CUDA 构建信息。
 why-unpublished = 无法确认 { $build } 发布过 { $os } 版。
@@ -60,7 +61,7 @@ plan-python-asked = 按要求使用 Python { $python }。
 plan-python-yours = 你的 Python { $python } 可以使用。
 plan-python-other = 使用 Python { $python }：没有适用于你的 { $own } 的安装包，只支持 { $all }。
 plan-python = 使用 Python { $python }；支持的版本有 { $all }。
-plan-bound = 限定 { $bound }：否则 pip 会装上与该版本不兼容的 { $package }。
+plan-bound = 限定 { $bound }：该版本与更新的 { $package } 不兼容。
 plan-set-agrees = 这些版本对 NVIDIA 的包、NumPy 和 protobuf 的要求一致，可以装在同一个环境里。
 plan-no-gpu-found = 没有发现 NVIDIA GPU，因此本方案只使用 CPU。如果要为别的机器（如集群的计算节点）制定方案，请用 --gpu 指定 GPU。
 plan-no-gpu-named = 不知道 GPU 的型号，因此没有核对内核是否适用。请用 --gpu 指定。
@@ -88,6 +89,8 @@ guide-vc-runtime = 如果还没有安装 Visual C++ 可再发行程序包，请�
 guide-venv = 用你的 Python { $python } 创建环境：
 guide-conda = 创建 Python { $python } 环境。如果没有 conda，请先从 { $link } 安装 Miniforge。
 guide-activate = 激活该环境：
+guide-activate-conda = 激活该环境。如果 conda 报错，请先运行一次 conda init，再打开新的终端。
+guide-activate-windows = 激活该环境。如果 PowerShell 禁止运行脚本，请先运行 Set-ExecutionPolicy -Scope Process RemoteSigned。
 guide-install = 安装 { $build }：
 guide-install-torch = 从 PyTorch 自己的软件源安装 { $build }：
 guide-install-rest = 安装其余的包：
