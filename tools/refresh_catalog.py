@@ -14,9 +14,10 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from package_index import Release, list_releases, read_requirements
 from packaging.requirements import Requirement
 from packaging.version import Version
+
+from package_index import Release, list_releases, read_requirements
 
 DATA = Path(__file__).resolve().parent.parent / "crates" / "catalog" / "data"
 COLUMNS = ["package", "version", "os", "date", "python", "glibc", "requires", "extra", "source"]

@@ -14,7 +14,7 @@ pub fn render(mut page: Page, plan: &Plan, target: &Target) -> String {
         machine.extend(target.gpus.iter().map(|gpu| format!("{} ({})", gpu.name, gpu.cc).into()));
         machine.extend(target.driver.map(|driver| text!("plan-driver-target", driver = driver)));
     }
-    let machine = Text::List(machine);
+    let machine = Text::Clauses(machine);
     let title = if plan.solution.is_some() {
         text!("plan-title", machine = machine)
     } else {

@@ -24,7 +24,7 @@ pub(super) fn write(page: &mut Page, snapshot: &Snapshot) {
             .into_iter()
             .chain([python_kind_words(other.kind)])
             .chain(other.frameworks.iter().map(Text::from));
-        text!("trace-python", path = &other.executable, about = Text::List(about.collect()))
+        text!("trace-python", path = &other.executable, about = Text::Clauses(about.collect()))
     });
     section(text!("trace-pythons"), others.collect());
     section(
@@ -49,7 +49,7 @@ fn write_library(page: &mut Page, library: &Library) {
         Need::Feature => text!("need-feature"),
         Need::Optional => text!("need-optional"),
     };
-    let about = Text::List(
+    let about = Text::Clauses(
         [need]
             .into_iter()
             .chain(library.needed_by.iter().map(|user| text!("trace-for", user = user)))

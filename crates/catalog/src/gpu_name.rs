@@ -46,15 +46,19 @@ const OTHER_VENDORS: [&str; 13] = [
 /// Words that tell no two models apart.
 const FILLER: [&str; 8] =
     ["nvidia", "geforce", "gpu", "with", "design", "generation", "graphics", "corporation"];
-const BRANDS: [&str; 5] = ["rtx", "gtx", "tesla", "quadro", "grid"];
+/// Words that people leave out. "Quadro" is not one: an `RTX 6000` may be of three generations.
+const BRANDS: [&str; 4] = ["rtx", "gtx", "tesla", "pascal"];
 
 pub fn find_gpu(name: &str) -> Result<Gpu, NameError> {
+    let name = narrow(name);
     let name = name.trim();
     if let Some(cc) = compute_capability(name) {
         return Ok(Gpu::new(format!("sm_{}{}", cc.major, cc.minor), cc));
     }
     let wanted = words(name);
-    if wanted.iter().any(|word| OTHER_VENDORS.contains(&word.trim_end_matches(char::is_numeric))) {
+    if wanted.iter().any(|word| {
+        OTHER_VENDORS.contains(&word.split(char::is_numeric).next().unwrap_or_default())
+    }) {
         return Err(NameError::NotNvidia);
     }
     // A model number must appear in the name as it is, which spares splitting most names.
@@ -81,7 +85,8 @@ pub fn find_gpu(name: &str) -> Result<Gpu, NameError> {
 
 /// Every model that has this compute capability, or all of these words in its name.
 pub fn gpus_matching(filter: &str) -> Vec<&'static GpuModel> {
-    let (cc, wanted) = (compute_capability(filter.trim()), words(filter));
+    let filter = narrow(filter);
+    let (cc, wanted) = (compute_capability(filter.trim()), words(&filter));
     let named = |model: &GpuModel| {
         let generation = architecture(model.cc).map_or("", |own| &own.name);
         let own = words(&format!("{} {generation}", model.name));
@@ -169,6 +174,14 @@ fn compute_capability(name: &str) -> Option<Cc> {
 fn is_memory(word: &str) -> bool {
     let size = word.strip_suffix("gb").or_else(|| word.strip_suffix('g'));
     size.is_some_and(|size| size.parse::<u32>().is_ok())
+}
+
+/// Chinese input methods type full-width letters and digits.
+fn narrow(name: &str) -> String {
+    let narrow = |c: char| {
+        char::from_u32(u32::from(c).wrapping_sub(0xfee0)).filter(|_| ('！'..='～').contains(&c))
+    };
+    name.chars().map(|c| narrow(c).unwrap_or(c)).collect()
 }
 
 /// Lower-case words, with glued ones apart: `RTX4070TiSuper` is `rtx 4070 ti super`. A letter

@@ -25,7 +25,7 @@ pub fn date() -> &'static str {
 }
 
 /// Stores a type as its text, in the CSV tables and in snapshots.
-macro_rules! serde_as_text {
+macro_rules! stored_as_string {
     ($type:ty, $expected:literal) => {
         impl serde::Serialize for $type {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -35,15 +35,26 @@ macro_rules! serde_as_text {
 
         impl<'de> serde::Deserialize<'de> for $type {
             fn deserialize<D: serde::Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-                let text = String::deserialize(source)?;
-                let error = |_| serde::de::Error::custom(format!("{text:?} is not {}", $expected));
-                text.parse().map_err(error)
+                struct Visitor;
+                impl serde::de::Visitor<'_> for Visitor {
+                    type Value = $type;
+
+                    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                        f.write_str($expected)
+                    }
+
+                    fn visit_str<E: serde::de::Error>(self, text: &str) -> Result<$type, E> {
+                        let unexpected = serde::de::Unexpected::Str(text);
+                        text.parse().map_err(|_| E::invalid_value(unexpected, &self))
+                    }
+                }
+                source.deserialize_str(Visitor)
             }
         }
     };
 }
 
-serde_as_text!(Version, "a version");
-serde_as_text!(Cc, "a compute capability");
-serde_as_text!(Arch, "a GPU architecture");
-serde_as_text!(Requirement, "a requirement");
+stored_as_string!(Version, "a version");
+stored_as_string!(Cc, "a compute capability");
+stored_as_string!(Arch, "a GPU architecture");
+stored_as_string!(Requirement, "a requirement");

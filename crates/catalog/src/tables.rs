@@ -24,6 +24,13 @@ table!(LIBRARIES, CudaLibrary, "libraries.csv");
 table!(ARCHITECTURES, Architecture, "architectures.csv");
 table!(GPUS, GpuModel, "gpus.csv");
 
+/// Parses the larger tables on other threads, for a caller that is about to wait for something else.
+pub fn parse_ahead() {
+    let ahead = |parse: fn()| std::thread::Builder::new().spawn(parse).ok();
+    ahead(|| _ = WHEELS.len());
+    ahead(|| _ = (BUILDS.len(), LIBRARIES.len(), CUDNN.len()));
+}
+
 /// One CUDA build of a framework's release series, on one system.
 #[derive(Debug, Deserialize, Serialize)]
 pub struct Build {
@@ -49,7 +56,6 @@ pub struct Build {
     pub glibc: Option<Version>,
     /// The pip extras that bring CUDA.
     pub extra: Option<String>,
-    #[serde(rename = "traps")]
     pub trap: Option<Trap>,
     pub source: String,
 }

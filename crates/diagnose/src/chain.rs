@@ -155,7 +155,7 @@ fn gpus(case: &Case) -> Vec<(Mark, Text)> {
         let hidden = alike.iter().filter(|card| any_visible && card.ordinal.is_none()).count();
         parts.extend((hidden > 0).then(|| text!("chain-hidden", count = hidden)));
         parts.extend(card.cc.is_none().then(|| text!("chain-gpu-unknown")));
-        (if card.cc.is_some() { Mark::Ok } else { Mark::Unknown }, Text::List(parts))
+        (if card.cc.is_some() { Mark::Ok } else { Mark::Unknown }, Text::Clauses(parts))
     };
     case.cards.chunk_by(|a, b| a.name == b.name).map(describe).collect()
 }
@@ -171,7 +171,7 @@ fn driver(case: &Case) -> (Mark, Text) {
         (true, false) => (Mark::None, text!("chain-not-needed")),
         (true, true) => (Mark::Unknown, text!("chain-driver-silent")),
         (false, has_hardware) => {
-            (if has_hardware { Mark::Ok } else { Mark::None }, Text::List(parts))
+            (if has_hardware { Mark::Ok } else { Mark::None }, Text::Clauses(parts))
         }
     }
 }
@@ -246,7 +246,7 @@ fn build_words(case: &Case, install: &Install) -> Text {
             .filter(|_| backend == install.framework.id())
             .map(|keras| text!("chain-keras", version = &keras.version)),
     );
-    Text::List(parts)
+    Text::Clauses(parts)
 }
 
 fn python(case: &Case) -> (Mark, Text) {

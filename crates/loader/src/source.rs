@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -74,8 +74,7 @@ impl Source {
             return Err(Defect::Truncated);
         }
         let mut bytes = vec![0; length as usize];
-        (&self.file).seek(SeekFrom::Start(offset))?;
-        (&self.file).read_exact(&mut bytes)?;
+        read_at(&self.file, offset, &mut bytes)?;
         Ok(bytes)
     }
 
@@ -130,4 +129,15 @@ impl Source {
         self.pages.borrow_mut().insert(start, page.clone());
         Ok(page)
     }
+}
+
+#[cfg(unix)]
+fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
+}
+
+#[cfg(not(unix))]
+fn read_at(mut file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+    io::Seek::seek(&mut file, io::SeekFrom::Start(offset))?;
+    io::Read::read_exact(&mut file, bytes)
 }

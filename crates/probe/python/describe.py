@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import List, Optional, Tuple
 
-records = []  # type: List[Tuple[str, object]]
+records: "List[Tuple[str, object]]" = []
 
 
 def note_dll_search(event: str, arguments: "Tuple[object, ...]") -> None:

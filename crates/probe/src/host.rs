@@ -21,7 +21,7 @@ pub struct Host {
 
 impl Host {
     /// `GPUMEND_TIMEOUT` sets the time limit in seconds. `GPUMEND_SYSROOT` names a folder to read
-    /// system files from in place of `/`, which lets tests describe a machine.
+    /// hardware and toolkit files from in place of `/`, which lets tests describe a machine.
     pub fn from_environment() -> Self {
         let seconds =
             env::var("GPUMEND_TIMEOUT").ok().and_then(|seconds| seconds.parse::<u16>().ok());

@@ -45,7 +45,7 @@ impl Shell {
             Command::Run(words) => {
                 let line = words.iter().map(|word| self.quote(word)).collect::<Vec<_>>().join(" ");
                 // PowerShell prints a quoted program name instead of running it.
-                let needs_call = self == Self::PowerShell && line.starts_with(['\'', '(']);
+                let needs_call = self == Self::PowerShell && line.starts_with(['\'', '"']);
                 if needs_call { format!("& {line}") } else { line }
             }
             Command::SetVariable { name, value } => self.assign(name, value),
@@ -96,8 +96,10 @@ impl Shell {
                 format!("setenv {name} {}{rest}", quoted().join(":"))
             }
             Self::PowerShell => {
-                let dirs = dirs.iter().map(|dir| powershell_string(&format!("{dir};")));
-                format!("$env:{name} = {} + $env:{name}", dirs.collect::<Vec<_>>().join(" + "))
+                format!(
+                    "$env:{name} = {} + $env:{name}",
+                    powershell_string(&(dirs.join(";") + ";"))
+                )
             }
             Self::Cmd => cmd_set(name, &dirs.join(";"), &format!(";%{name}%")),
         }
@@ -147,8 +149,15 @@ impl Shell {
 }
 
 fn powershell_string(text: &str) -> String {
-    if let Some(rest) = text.strip_prefix("~\\") {
-        return format!("($HOME + {})", powershell_string(&format!("\\{rest}")));
+    // Only a double-quoted string can name the home folder, and a backtick tames the rest of it.
+    if text.split(';').any(|entry| entry.starts_with("~\\")) {
+        let tame = |c| "`$\"“”„".contains(c).then_some('`').into_iter().chain([c]);
+        let entry = |entry: &str| {
+            let (home, rest) =
+                if entry.starts_with("~\\") { ("$HOME", &entry[1..]) } else { ("", entry) };
+            home.chars().chain(printable(rest).chars().flat_map(tame)).collect::<String>()
+        };
+        return format!("\"{}\"", text.split(';').map(entry).collect::<Vec<_>>().join(";"));
     }
     // PowerShell also ends a string at a typographic single quote.
     let doubled = |c| std::iter::repeat_n(c, if "'‘’‚‛".contains(c) { 2 } else { 1 });

@@ -36,7 +36,7 @@ impl Language {
 
 pub struct Translator {
     bundle: FluentBundle<FluentResource>,
-    list_separator: &'static str,
+    language: Language,
 }
 
 impl Translator {
@@ -48,17 +48,18 @@ impl Translator {
             let resource = FluentResource::try_new((*source).to_owned());
             bundle.add_resource_overriding(resource.unwrap_or_else(|(parsed, _)| parsed));
         }
-        let list_separator = if language == Language::Chinese { "、" } else { ", " };
-        Self { bundle, list_separator }
+        Self { bundle, language }
     }
 
     pub fn render(&self, text: &Text) -> String {
+        let join = |items: &[Text], in_chinese| {
+            let items: Vec<_> = items.iter().map(|item| self.render(item)).collect();
+            items.join(if self.language == Language::Chinese { in_chinese } else { ", " })
+        };
         match text {
             Text::Literal(literal) => printable(literal),
-            Text::List(items) => {
-                let items: Vec<_> = items.iter().map(|item| self.render(item)).collect();
-                items.join(self.list_separator)
-            }
+            Text::List(items) => join(items, "、"),
+            Text::Clauses(items) => join(items, "，"),
             Text::Message(id, arguments) => {
                 let pattern = self.bundle.get_message(id).and_then(|message| message.value());
                 let Some(pattern) = pattern else { return (*id).to_owned() };

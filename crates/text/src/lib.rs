@@ -24,7 +24,10 @@ pub enum Text {
     Message(&'static str, Vec<(&'static str, Text)>),
     /// A name, path or number, which is the same in every language.
     Literal(String),
+    /// Things of one kind.
     List(Vec<Text>),
+    /// Several statements about one thing. Chinese separates these with another comma.
+    Clauses(Vec<Text>),
 }
 
 impl Text {

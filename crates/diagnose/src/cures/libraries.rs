@@ -40,7 +40,9 @@ pub(crate) fn supply_libraries(case: &Case, install: &Install, missing: &[&Libra
         steps.extend(install_cuda(case, install, &absent));
     }
     steps.extend(reach(case, &strays));
-    steps.extend(foreign.iter().flat_map(|library| other_library(case, install, library)));
+    for step in foreign.iter().flat_map(|library| other_library(case, install, library)) {
+        steps.extend((!steps.contains(&step)).then_some(step));
+    }
     steps
 }
 

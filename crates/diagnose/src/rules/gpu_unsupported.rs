@@ -111,18 +111,26 @@ fn through_ptx(case: &Case, install: &Install) -> Option<Finding> {
     let risk = (install.framework == Framework::TensorFlow && cc.major >= 10)
         .then(|| text!("tensorflow-blackwell"));
     let planned = plan::solve(&[Spec::any(install.framework)], &case.target());
-    let native = planned
-        .iter()
-        .flat_map(|solution| &solution.picks)
-        .filter_map(|pick| pick.build)
-        .any(|build| build.kernels().support(cc, Some(build.cuda)) == Support::Native);
-    let cache =
-        Command::SetVariable { name: "CUDA_CACHE_MAXSIZE", value: (1_u64 << 32).to_string() };
-    let fix = if native {
-        replace_build(case, install)
-    } else {
-        vec![Step::run(text!("fix-ptx-cache"), cache)]
-    };
+    let is_native =
+        |build: &tables::Build| build.kernels().support(cc, Some(build.cuda)) == Support::Native;
+    // It works as it is, so the other build is offered and not spelled out.
+    let fix = [
+        match planned
+            .filter(|solution| solution.picks.iter().filter_map(|pick| pick.build).any(is_native))
+        {
+            Some(solution) => Step::run(
+                text!("fix-native-build", plan = solution.label()),
+                Command::run(["gpumend", "plan", install.framework.id()]),
+            ),
+            None => Step::run(
+                text!("fix-ptx-cache"),
+                Command::SetVariable {
+                    name: "CUDA_CACHE_MAXSIZE",
+                    value: (1_u64 << 32).to_string(),
+                },
+            ),
+        },
+    ];
     Some(
         Finding::new(code, Severity::Warning, Link::Framework, summary)
             .about(install.framework)

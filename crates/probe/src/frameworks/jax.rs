@@ -7,9 +7,7 @@ use gpumend_catalog::Version;
 use gpumend_loader::Binary;
 use gpumend_snapshot::{Backend, Install, Need};
 
-use super::{
-    DRIVER, Examined, Replay, Subject, catalog_name, library_name, quoted, required_cudnn, xla,
-};
+use super::{Examined, Replay, Subject, catalog_name, library_name, quoted, required_cudnn, xla};
 use crate::files::{assigned, file_name, glob, read_text};
 
 pub(super) fn examine(subject: &Subject, replay: &mut Replay, install: &mut Install) -> Examined {
@@ -77,7 +75,7 @@ pub(super) fn examine(subject: &Subject, replay: &mut Replay, install: &mut Inst
     }
     replay.open(&caller, Need::Gpu);
     install.kernels = Binary::open(&caller).ok().and_then(|binary| binary.kernels());
-    replay.open_name(DRIVER, &caller, Need::Gpu);
+    replay.open_driver(&caller);
 
     // The checks run in their own module, which has its own search path.
     let checker = subject

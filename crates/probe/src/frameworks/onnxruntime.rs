@@ -7,9 +7,7 @@ use gpumend_catalog::Version;
 use gpumend_loader::Binary;
 use gpumend_snapshot::{Backend, Install, Need};
 
-use super::{
-    DRIVER, Examined, Replay, Subject, catalog_name, library_name, linked_cuda, required_cudnn,
-};
+use super::{Examined, Replay, Subject, catalog_name, library_name, linked_cuda, required_cudnn};
 use crate::files::{assigned, glob, read_text};
 
 /// What `preload_dlls()` loads before cuDNN, in its order.
@@ -79,7 +77,7 @@ pub(super) fn examine(subject: &Subject, replay: &mut Replay, install: &mut Inst
 
 fn open_provider(replay: &mut Replay, provider: &Path, cudnn: &str) {
     replay.open_beside(provider, Need::Gpu);
-    replay.open_name(DRIVER, provider, Need::Gpu);
+    replay.open_driver(provider);
     // Later releases open cuDNN by name, and do without the operators that need it.
     if replay
         .find(|name| name.to_lowercase().contains("cudnn"))

@@ -6,7 +6,7 @@ use gpumend_loader::{Attempt, Defect, Load, Process, Resolution};
 use gpumend_snapshot::{Copy, Damage, Lack, Library, Need, Tried};
 use gpumend_text::path_text;
 
-use super::{Examined, Subject};
+use super::{DRIVER, Examined, Subject};
 use crate::files::{file_name, real};
 
 #[cfg(unix)]
@@ -56,7 +56,7 @@ pub(super) fn with_process(
 
 #[cfg(unix)]
 fn loader(subject: &Subject, _: Vec<PathBuf>) -> (Loader, Mode) {
-    (Loader::new(&subject.host.system_path(""), subject.python.ld_library_path().as_os_str()), ())
+    (Loader::new(Path::new("/"), subject.python.ld_library_path().as_os_str()), ())
 }
 
 #[cfg(windows)]
@@ -114,6 +114,14 @@ impl Replay<'_> {
         let load =
             self.process.as_mut().map(|process| process.open_name(name, caller, Mode::default()));
         self.record(load, need)
+    }
+
+    /// Finds the driver's library. What that needs in its turn is the driver probe's to judge.
+    pub fn open_driver(&mut self, caller: &Path) {
+        let mut load =
+            self.process.as_mut().map(|process| process.open_name(DRIVER, caller, Mode::default()));
+        load.iter_mut().for_each(|load| load.resolutions.truncate(1));
+        self.record(load, Need::Gpu);
     }
 
     /// Marks what is missing here, and loads in a replay that preloaded first.
@@ -213,6 +221,7 @@ impl Replay<'_> {
             needed_by: library.needed_by.as_deref().map(file_name),
             part_of_build: own_names.iter().any(|own| name.contains(own))
                 || (library.needed_by.is_none()
+                    && found.is_none()
                     && first.is_some_and(|file| {
                         file.path
                             .parent()

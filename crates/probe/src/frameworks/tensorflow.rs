@@ -8,7 +8,7 @@ use gpumend_loader::Binary;
 use gpumend_snapshot::{Backend, Install, Need};
 
 use super::{
-    DRIVER, Examined, Replay, Subject, catalog_name, library_name, linked_cuda, required_cudnn, xla,
+    Examined, Replay, Subject, catalog_name, library_name, linked_cuda, required_cudnn, xla,
 };
 use crate::files::{assigned, defined, glob, join, read_text};
 
@@ -81,7 +81,7 @@ pub(super) fn examine(subject: &Subject, replay: &mut Replay, install: &mut Inst
             .map(|version| library_name(library, version))
             .or_else(|| catalog_name(library, install.cuda))
     };
-    replay.open_name(DRIVER, caller, Need::Gpu);
+    replay.open_driver(caller);
     if release >= Version::new(1, 14) || linked.is_none() {
         let libraries = [
             ("cudart", "CUDART", true),

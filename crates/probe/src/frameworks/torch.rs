@@ -8,7 +8,7 @@ use gpumend_loader::Binary;
 use gpumend_snapshot::{Backend, Install, Need};
 use gpumend_text::path_text;
 
-use super::{DRIVER, Examined, Replay, Subject, quoted, required_cudnn};
+use super::{Examined, Replay, Subject, quoted, required_cudnn};
 use crate::files::{assigned, glob, join, read_text, real};
 
 pub(super) fn examine(subject: &Subject, replay: &mut Replay, install: &mut Install) -> Examined {
@@ -51,7 +51,7 @@ pub(super) fn examine(subject: &Subject, replay: &mut Replay, install: &mut Inst
     let cudart = replay
         .find(|name| name.to_lowercase().contains("cudart"))
         .and_then(|(_, cudart)| cudart.path().map(Path::to_owned));
-    replay.open_name(DRIVER, cudart.as_deref().unwrap_or(&holders[1]), Need::Gpu);
+    replay.open_driver(cudart.as_deref().unwrap_or(&holders[1]));
     // conda links these into the package, and their search paths start from the real place.
     let linalg = file("torch_cuda_linalg");
     if linalg.exists() {

@@ -1,0 +1,186 @@
+//! The catalog does not contradict itself.
+
+use std::collections::BTreeSet;
+
+use gpumend_catalog::tables::{
+    self, ARCHITECTURES, BUILDS, CUDA, CUDNN, GPUS, Index, LIBRARIES, LIMITS, WHEELS,
+};
+use gpumend_catalog::{Framework, Os, Range, Version};
+
+#[test]
+fn every_row_has_its_source() {
+    macro_rules! sourced {
+        ($($table:ident)*) => { $(assert!(!$table.is_empty() && $table.iter().all(|row| !row.source.is_empty()), stringify!($table));)* };
+    }
+    sourced!(ARCHITECTURES BUILDS CUDA CUDNN GPUS LIBRARIES LIMITS WHEELS);
+}
+
+#[test]
+fn builds_are_unique_and_have_wheels() {
+    let mut seen = BTreeSet::new();
+    for build in BUILDS.iter() {
+        assert!(
+            seen.insert((build.framework, build.series, build.os.to_string(), &build.variant)),
+            "{build:?}"
+        );
+        // The index has lost some old JAX releases, and never had torch for Windows before 1.7.
+        let may_lack = build.index == Index::Jax || !build.published;
+        assert!(
+            may_lack
+                || tables::wheels(&build.package, build.os)
+                    .any(|wheel| build.covers(wheel.version)),
+            "{build:?}"
+        );
+    }
+}
+
+#[test]
+fn tensorflow_is_whole_from_1_0_to_2_22() {
+    for series in (0..=15)
+        .map(|minor| Version::new(1, minor))
+        .chain((0..=22).map(|minor| Version::new(2, minor)))
+    {
+        let has = |os| {
+            BUILDS.iter().any(|build| {
+                (build.framework, build.series, build.os) == (Framework::TensorFlow, series, os)
+            })
+        };
+        assert_eq!(
+            (has(Os::Linux), has(Os::Windows)),
+            (true, series <= Version::new(2, 10)),
+            "{series}"
+        );
+    }
+}
+
+#[test]
+fn a_builds_kernels_are_ones_that_its_cuda_can_make() {
+    for build in BUILDS.iter() {
+        let cuda = tables::cuda(build.cuda).unwrap_or_else(|| panic!("{build:?}"));
+        // For these JAX releases only the oldest CUDA that they run on is known.
+        let newest = if build.framework == Framework::Jax {
+            tables::last_cuda(build.cuda.major()).unwrap()
+        } else {
+            cuda
+        };
+        for cc in build.kernels().targets() {
+            assert!(
+                cc >= cuda.min_cc && newest.max_cc.is_none_or(|max| cc <= max),
+                "{cc} in {build:?}"
+            );
+        }
+        assert!(!build.kernels().sass.is_empty(), "{build:?}");
+        let tag = format!("cu{}{}", build.cuda.major(), build.cuda.minor());
+        assert!(build.framework != Framework::Torch || build.variant == Some(tag), "{build:?}");
+    }
+}
+
+#[test]
+fn a_builds_cudnn_exists_for_its_cuda_and_suits_its_wheel() {
+    for build in BUILDS.iter() {
+        let Some(cudnn) = build.cudnn else { continue };
+        assert!(
+            tables::cudnn_for(build.cuda)
+                .any(|row| row.version.major() == cudnn.major() && row.version >= cudnn),
+            "{build:?}"
+        );
+        let wheel = tables::wheels(&build.package, build.os)
+            .find(|wheel| build.covers(wheel.version) && build.index == Index::PyPi);
+        let stated = wheel.and_then(|wheel| {
+            wheel
+                .requires()
+                .iter()
+                .chain(wheel.extra())
+                .find(|needed| needed.name.starts_with("nvidia-cudnn"))
+        });
+        assert!(
+            stated
+                .and_then(|needed| needed.range().floor())
+                .is_none_or(|floor| floor.major() == cudnn.major() && floor >= cudnn),
+            "{build:?}"
+        );
+    }
+}
+
+#[test]
+fn later_cuda_never_needs_an_older_driver_or_takes_an_older_gpu() {
+    for pair in CUDA.windows(2) {
+        assert!(
+            pair[0].version < pair[1].version
+                && pair[0].min_cc <= pair[1].min_cc
+                && pair[0].max_gcc <= pair[1].max_gcc,
+            "{pair:?}"
+        );
+        for os in [Os::Linux, Os::Windows] {
+            assert!(pair[0].min_driver(os) <= pair[1].min_driver(os), "{pair:?}");
+            // NVIDIA raised the Windows floor of CUDA 12 above the driver that 12.0.0 came with.
+            assert!(
+                pair[1].min_driver(os) <= pair[1].full_driver(os)
+                    || pair[1].version == Version::new(12, 0),
+                "{pair:?}"
+            );
+        }
+    }
+    assert!(CUDNN.windows(2).all(|pair| pair[0].version <= pair[1].version));
+}
+
+#[test]
+fn a_generation_ends_where_cuda_drops_it() {
+    for generation in ARCHITECTURES.iter() {
+        let last =
+            CUDA.iter().rfind(|cuda| cuda.min_cc <= generation.cc[0]).map(|cuda| cuda.version);
+        assert_eq!(
+            generation.last_cuda.or(CUDA.last().map(|cuda| cuda.version)),
+            last,
+            "{generation:?}"
+        );
+        assert_eq!(
+            generation.last_cuda.is_some(),
+            generation.last_branch.is_some(),
+            "{generation:?}"
+        );
+    }
+}
+
+#[test]
+fn a_pci_id_has_one_compute_capability() {
+    for model in GPUS.iter() {
+        for id in model.pci_ids.split_whitespace() {
+            assert_eq!(
+                tables::gpu_by_pci_id(u16::from_str_radix(id, 16).unwrap()).unwrap().cc,
+                model.cc,
+                "{model:?}"
+            );
+        }
+        let gpu = gpumend_catalog::Gpu::new(&model.name, model.cc);
+        assert!(gpu.is_jetson() || tables::architecture(model.cc).is_some(), "{model:?}");
+    }
+}
+
+#[test]
+fn every_range_parses_and_the_limits_leave_each_release_room() {
+    for limit in LIMITS.iter() {
+        assert!(
+            Range::parse(&limit.releases).and(Range::parse(&limit.range)).is_some(),
+            "{limit:?}"
+        );
+    }
+    for wheel in WHEELS.iter() {
+        assert!(!wheel.python.is_empty(), "{wheel:?}");
+        let framework = Framework::ALL
+            .into_iter()
+            .find(|framework| framework.distributions().contains(&wheel.package.as_str()));
+        for needed in wheel.requires().iter().chain(wheel.extra()) {
+            let mut limits = framework
+                .into_iter()
+                .flat_map(|framework| tables::limits(framework, wheel.version, wheel.os));
+            let range =
+                Range::parse(&needed.specifiers).unwrap_or_else(|| panic!("{needed} in {wheel:?}"));
+            assert!(
+                limits.all(|limit| limit.package != needed.name
+                    || !range.intersection(limit.requirement().range()).is_empty()),
+                "{wheel:?}"
+            );
+        }
+    }
+}

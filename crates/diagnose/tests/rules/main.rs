@@ -1,0 +1,32 @@
+//! Each rule on a hand-made broken machine, and on a healthy near-twin that must stay silent.
+
+mod builds;
+mod drivers;
+mod libraries;
+mod machine;
+mod pythons;
+mod toolkits;
+
+use gpumend_diagnose::Code;
+
+#[test]
+fn every_code_has_a_broken_fixture_and_is_in_the_manual() {
+    let tests = [
+        include_str!("builds.rs"),
+        include_str!("drivers.rs"),
+        include_str!("libraries.rs"),
+        include_str!("pythons.rs"),
+        include_str!("toolkits.rs"),
+    ]
+    .concat();
+    let manual = include_str!("../../../../docs/doctor.md");
+    for code in Code::ALL.iter().map(|code| code.as_str()) {
+        assert!(
+            ["error", "warning", "note"]
+                .iter()
+                .any(|severity| tests.contains(&format!("\"{severity} {code}\""))),
+            "{code} has no fixture"
+        );
+        assert!(manual.contains(&format!("`{code}`")), "{code} is not in the manual");
+    }
+}

@@ -1,0 +1,116 @@
+//! The driver API's inventory calls.
+
+use std::env;
+
+use crate::{Gpu, MEMORY_MIB, answer, answer_text, cuda_version, gpus, init_status, mig_instances};
+
+const NO_DEVICE: i32 = 100;
+const INVALID_DEVICE: i32 = 101;
+const NOT_SUPPORTED: i32 = 801;
+
+/// The list ends at its first entry that is no GPU. `None` if it names one twice.
+fn visible() -> Option<Vec<Gpu>> {
+    let mut left: Vec<_> = gpus().into_iter().filter(|_| mig_instances() != Some(0)).collect();
+    let Ok(list) = env::var("CUDA_VISIBLE_DEVICES") else { return Some(left) };
+    let mut chosen = Vec::new();
+    for entry in list.split(',') {
+        let is_named = |gpu: &Gpu| {
+            entry == gpu.index.to_string() || (entry.len() > 4 && gpu.uuid().starts_with(entry))
+        };
+        match left.iter().position(is_named) {
+            Some(position) => chosen.push(left.remove(position)),
+            None if chosen.iter().any(is_named) => return None,
+            None => break,
+        }
+    }
+    Some(chosen)
+}
+
+fn device(ordinal: i32) -> Option<Gpu> {
+    visible()?.into_iter().nth(usize::try_from(ordinal).ok()?)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn cuInit(_flags: u32) -> i32 {
+    match (init_status("CUINIT"), visible()) {
+        (0, None) => INVALID_DEVICE,
+        (0, Some(gpus)) if gpus.is_empty() => NO_DEVICE,
+        (status, _) => status,
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn cuDriverGetVersion(out: Option<&mut i32>) -> i32 {
+    answer(out, Some(cuda_version()), INVALID_DEVICE)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn cuDeviceGetCount(out: Option<&mut i32>) -> i32 {
+    answer(out, visible().map(|gpus| gpus.len() as i32), INVALID_DEVICE)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn cuDeviceGet(out: Option<&mut i32>, ordinal: i32) -> i32 {
+    answer(out, device(ordinal).map(|_| ordinal), INVALID_DEVICE)
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuDeviceGetName(out: *mut u8, size: i32, ordinal: i32) -> i32 {
+    // SAFETY: the caller's buffer has the size that it names.
+    unsafe { answer_text(out, size as usize, device(ordinal).map(|gpu| gpu.name), INVALID_DEVICE) }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cuDeviceGetPCIBusId(out: *mut u8, size: i32, ordinal: i32) -> i32 {
+    let id = device(ordinal).map(|gpu| format!("0000:{:02x}:00.0", gpu.index + 1));
+    // SAFETY: the caller's buffer has the size that it names.
+    unsafe { answer_text(out, size as usize, id, INVALID_DEVICE) }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn cuDeviceTotalMem_v2(out: Option<&mut u64>, ordinal: i32) -> i32 {
+    answer(out, device(ordinal).map(|_| MEMORY_MIB << 20), INVALID_DEVICE)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn cuDeviceGetUuid(out: Option<&mut [u8; 16]>, ordinal: i32) -> i32 {
+    answer(out, device(ordinal).map(|gpu| gpu.uuid_bytes()), INVALID_DEVICE)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn cuDeviceComputeCapability(
+    major: Option<&mut i32>,
+    minor: Option<&mut i32>,
+    ordinal: i32,
+) -> i32 {
+    let cc = device(ordinal).map(|gpu| gpu.cc);
+    answer(major, cc.map(|cc| cc.0), INVALID_DEVICE)
+        | answer(minor, cc.map(|cc| cc.1), INVALID_DEVICE)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn cuDeviceGetAttribute(out: Option<&mut i32>, attribute: i32, ordinal: i32) -> i32 {
+    let value = device(ordinal).map(|gpu| match attribute {
+        75 => gpu.cc.0,
+        76 => gpu.cc.1,
+        // The warp size, and a count of multiprocessors above TensorFlow's minimum of 8.
+        10 | 16 => 32,
+        // Sizes and clocks, which frameworks divide by.
+        _ => 1024,
+    });
+    answer(out, value, INVALID_DEVICE)
+}
+
+macro_rules! refuse {
+    ($($name:ident)*) => {$(
+        #[unsafe(no_mangle)]
+        pub extern "C" fn $name() -> i32 {
+            NOT_SUPPORTED
+        }
+    )*};
+}
+
+// ONNX Runtime's provider does not load unless these exist.
+refuse!(cuCtxGetCurrent cuCtxSetCurrent cuCtxPushCurrent_v2 cuCtxPopCurrent_v2 cuMemGetInfo_v2);
+refuse!(cuDevicePrimaryCtxRetain cuDevicePrimaryCtxRelease_v2 cuTensorMapEncodeTiled cuLaunchKernel);
+refuse!(cuGetErrorName cuGetErrorString cuGetExportTable);
