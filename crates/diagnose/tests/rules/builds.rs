@@ -31,7 +31,7 @@ fn a_cudnn_that_dropped_the_gpu_is_pinned() {
         .with(|m| {
             (m.cudnn().version, m.cudnn().kernels) = (v("9.10.2"), kernels("5.0 6.0 7.0 8.0", ""))
         })
-        .is_silent();
+        .stays_silent();
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn ptx_does_not_carry_cuda_10_to_ampere() {
         kernels("6.1 7.0", "7.0"),
     );
     old.clone().finds("error gpu-too-new", &["PTX does not help", "tensorflow[and-cuda]==2.22.0"]);
-    old.gpus(&["7.5"]).is_silent();
+    old.gpus(&["7.5"]).stays_silent();
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn a_release_that_the_catalog_lacks_is_judged_from_its_own_files() {
         .framework(Framework::Torch, "3.1.0", "14.1", kernels("9.0 13.0", ""))
         .gpus(&["9.0"]);
     future.clone().finds("error driver-too-old", &["CUDA 14.1"]);
-    future.driver("700.10", "14.0").is_silent().gpus(&["8.6"]).finds("error gpu-too-old", &[]);
+    future.driver("700.10", "14.0").stays_silent().gpus(&["8.6"]).finds("error gpu-too-old", &[]);
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn an_unfit_second_gpu_is_a_warning_with_a_way_around_it() {
     Machine::torch()
         .gpus(&["8.6", "6.1"])
         .with(|m| m.0.driver.cuda.devices.truncate(1))
-        .is_silent();
+        .stays_silent();
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn a_cpu_build_is_a_fault_only_beside_a_gpu() {
     cpu.clone()
         .windows()
         .finds("error cpu-only-build", &["--index-url https://download.pytorch.org/whl/cu1"]);
-    cpu.only_bus(&[]).is_silent().is(Verdict::CpuOnly);
+    cpu.only_bus(&[]).stays_silent().is(Verdict::CpuOnly);
     Machine::torch()
         .cpu_build(Framework::OnnxRuntime, "1.32.0")
         .finds("warning cpu-only-build", &["uninstall -y onnxruntime", "onnxruntime-gpu"]);
@@ -94,7 +94,7 @@ fn new_tensorflow_on_windows_gets_both_ways_out() {
         .finds("error windows-gpu-dropped", &["wsl --install", "tensorflow==2.10.1", "python=3.10"])
         .and_nothing_else();
     new.clone().gpus(&["5.0"]).finds("error windows-gpu-dropped", &["!wsl --install"]);
-    new.only_bus(&[]).is_silent();
+    new.only_bus(&[]).stays_silent();
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn a_system_python_is_left_alone() {
 fn avx_matters_for_tensorflow_and_not_for_torch() {
     let without_avx = |machine: Machine| machine.with(|m| m.0.system.avx = Some(false));
     without_avx(Machine::tensorflow()).finds("error cpu-unsupported", &["AVX"]);
-    without_avx(Machine::torch()).is_silent();
+    without_avx(Machine::torch()).stays_silent();
 }
 
 #[test]
@@ -138,7 +138,7 @@ fn numpy_and_protobuf_must_fit_the_build() {
     };
     let with =
         |numpy, protobuf| old().package("numpy", numpy, "").package("protobuf", protobuf, "");
-    with("1.26.4", "3.19.6").is_silent();
+    with("1.26.4", "3.19.6").stays_silent();
     with("2.2.6", "3.19.6").finds("error numpy-abi", &["'numpy>=1.20,<2'"]);
     with("1.19.5", "3.19.6").finds("error numpy-abi", &["too old"]);
     with("1.26.4", "4.24.4").finds("error protobuf-mismatch", &["protobuf>=3.9.2,<3.20"]);
@@ -150,7 +150,7 @@ fn numpy_and_protobuf_must_fit_the_build() {
 
 #[test]
 fn packages_that_must_match_are_compared() {
-    Machine::torch().package("torchvision", "0.29.2", "torch>=2.14.0").is_silent();
+    Machine::torch().package("torchvision", "0.29.2", "torch>=2.14.0").stays_silent();
     Machine::torch()
         .package("torchvision", "0.19.1", "torch==2.4.1")
         .finds("error package-conflict", &["torchvision==0.29.2"]);
@@ -164,7 +164,7 @@ fn packages_that_must_match_are_compared() {
         .framework(Framework::Jax, "0.12.1", "13", None)
         .package("jaxlib", "0.12.1", "");
     jax.package("jax-cuda13-plugin", "0.12.1", "")
-        .is_silent()
+        .stays_silent()
         .package("jax-cuda13-plugin", "0.11.0", "")
         .finds("error package-conflict", &["jax-cuda13-plugin==0.12.1"]);
 }
@@ -192,7 +192,7 @@ fn packages_that_overwrite_each_other_are_all_removed_first() {
         "2.15.0",
         "",
     );
-    stub.only_bus(&[]).is_silent();
+    stub.only_bus(&[]).stays_silent();
 }
 
 #[test]
@@ -200,5 +200,5 @@ fn keras_needs_the_back_end_that_it_is_set_to() {
     let set_to =
         |backend: &str| Machine::torch().with(|m| m.python().keras_backend = Some(backend.into()));
     set_to("tensorflow").finds("warning package-conflict", &["export KERAS_BACKEND=torch"]);
-    set_to("torch").is_silent();
+    set_to("torch").stays_silent();
 }

@@ -14,10 +14,10 @@ fn without_driver() -> Machine {
 
 #[test]
 fn healthy_machines_are_silent() {
-    Machine::torch().is_silent().is(Verdict::Ready);
-    Machine::tensorflow().is_silent().is(Verdict::Ready);
-    Machine::bare().is_silent().is(Verdict::NoFramework);
-    Machine::torch().only_bus(&[INTEL]).is_silent().is(Verdict::CpuOnly);
+    Machine::torch().stays_silent().is(Verdict::Ready);
+    Machine::tensorflow().stays_silent().is(Verdict::Ready);
+    Machine::bare().stays_silent().is(Verdict::NoFramework);
+    Machine::torch().only_bus(&[INTEL]).stays_silent().is(Verdict::CpuOnly);
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn why_the_module_is_down_is_named() {
     built_for("6.5.0-1").finds("error driver-missing", &["linux-headers-6.8.0-40", "dkms"]);
     Machine::torch().cuinit(999).finds("error driver-missing", &["nvidia_uvm"]);
     Machine::torch().cuinit(802).finds("error driver-missing", &["fabricmanager"]);
-    Machine::torch().with(|m| m.0.driver.secure_boot = Some(true)).is_silent();
+    Machine::torch().with(|m| m.0.driver.secure_boot = Some(true)).stays_silent();
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn forward_compatibility_counts_only_where_it_works() {
                 (Some("/cuda/compat/libcuda.so.1".into()), v("595.45.04"), v("13.2"));
         });
     compat
-        .is_silent()
+        .stays_silent()
         .cuinit(804)
         .finds("error driver-mismatch", &["data-centre", "export LD_LIBRARY_PATH=/other"]);
 }
@@ -91,7 +91,7 @@ fn forward_compatibility_counts_only_where_it_works() {
 #[test]
 fn wsl2_never_gets_a_linux_driver() {
     let in_wsl = |machine: Machine| machine.with(|m| m.0.system.os = Os::Wsl2);
-    in_wsl(Machine::torch()).is_silent();
+    in_wsl(Machine::torch()).stays_silent();
     let linux_driver = in_wsl(Machine::torch())
         .cuinit(100)
         .with(|m| m.0.driver.cuda.library_version = v("535.54.03"));
@@ -118,7 +118,7 @@ fn an_old_driver_gets_both_ways_out() {
     Machine::torch()
         .driver("535.54.03", "12.2")
         .finds("error driver-too-old", &["driver 580 or later", "torch==2.14.1+cu126"]);
-    Machine::tensorflow().driver("525.60.13", "12.0").is_silent();
+    Machine::tensorflow().driver("525.60.13", "12.0").stays_silent();
     Machine::tensorflow().driver("520.61.05", "11.8").finds("error driver-too-old", &["525.60.13"]);
 }
 
@@ -144,7 +144,7 @@ fn the_variable_that_hides_gpus_is_named() {
         .gpus(&["8.6", "8.6"])
         .variable("CUDA_VISIBLE_DEVICES", "GPU-000")
         .with(|m| m.0.driver.cuda.devices.truncate(1))
-        .is_silent();
+        .stays_silent();
 }
 
 #[test]
@@ -152,7 +152,7 @@ fn containers_jobs_permissions_and_mig_hide_gpus() {
     let inside = |container| without_driver().with(|m| m.0.system.container = Some(container));
     inside(Container::Docker).finds("error gpu-hidden", &["--gpus all", "!apt"]).and_nothing_else();
     inside(Container::Apptainer).finds("error gpu-hidden", &["--nv"]);
-    inside(Container::Docker).only_bus(&[]).is_silent();
+    inside(Container::Docker).only_bus(&[]).stays_silent();
     let job = Machine::torch()
         .cuinit(100)
         .variable("CUDA_VISIBLE_DEVICES", "NoDevFiles")
@@ -168,7 +168,7 @@ fn containers_jobs_permissions_and_mig_hide_gpus() {
         .cuinit(100)
         .with(|m| m.0.driver.nvml.devices[0].mig_instances = Some(0))
         .finds("error gpu-hidden", &["MIG"]);
-    Machine::torch().with(|m| m.0.driver.nvml.devices[0].mig_instances = Some(2)).is_silent();
+    Machine::torch().with(|m| m.0.driver.nvml.devices[0].mig_instances = Some(2)).stays_silent();
 }
 
 #[test]
@@ -180,7 +180,7 @@ fn a_full_gpu_is_named_and_a_busy_second_one_is_not() {
     };
     free(0, 100).finds("error out-of-memory", &["100 of 8192"]);
     free(0, 700).finds("warning out-of-memory", &[]);
-    free(1, 100).is_silent();
+    free(1, 100).stays_silent();
 }
 
 #[test]

@@ -37,13 +37,13 @@ fn severity_follows_what_the_missing_library_stops() {
         &["first convolution", "--force-reinstall --no-deps nvidia-cudnn-cu12==9.29.0.40"],
     );
     missing("libcusolver.so.11", Need::Feature).finds("warning library-missing", &[]);
-    missing("libcupti.so.12", Need::Optional).is_silent();
+    missing("libcupti.so.12", Need::Optional).stays_silent();
     missing("libz.so.1", Need::FirstKernel).finds("error library-missing", &["apt install zlib1g"]);
 }
 
 #[test]
 fn without_a_gpu_only_what_stops_the_import_counts() {
-    missing("libcufft.so.11", Need::Gpu).only_bus(&[]).is_silent().is(Verdict::CpuOnly);
+    missing("libcufft.so.11", Need::Gpu).only_bus(&[]).stays_silent().is(Verdict::CpuOnly);
     missing("libcufft.so.11", Need::Import)
         .only_bus(&[])
         .finds("error library-missing", &["import fails"]);
@@ -92,7 +92,7 @@ fn an_older_cudnn_on_the_variable_is_named_with_it() {
         ["/opt/cudnn/lib/libcudnn.so.9", "LD_LIBRARY_PATH", "export LD_LIBRARY_PATH=/opt/other"];
     with_stray_cudnn("9.1.0").finds("error cudnn-mismatch", &mentions).and_nothing_else();
     with_stray_cudnn("9.10.2").finds("warning library-conflict", &mentions);
-    with_stray_cudnn("9.29.0").is_silent();
+    with_stray_cudnn("9.29.0").stays_silent();
     with_stray_cudnn("9.1.0")
         .variable("LOADEDMODULES", "gcc/12:cuDNN/9.1")
         .finds("error cudnn-mismatch", &["cuDNN/9.1"]);
@@ -106,7 +106,7 @@ fn the_environments_own_cudnn_can_be_wrong_too() {
     Machine::tensorflow()
         .with(|m| m.cudnn().cuda = v("13.0"))
         .finds("error cudnn-mismatch", &["for CUDA 13"]);
-    Machine::tensorflow().with(|m| m.cudnn().cuda = v("12.9")).is_silent();
+    Machine::tensorflow().with(|m| m.cudnn().cuda = v("12.9")).stays_silent();
 }
 
 #[test]
@@ -155,7 +155,7 @@ fn the_visual_cpp_runtime_is_absent_or_too_old() {
             .with(|m| m.install().libraries[2].found = Some(outside(r"C:\App\msvcp140.dll", place)))
     };
     let too_old = |place| {
-        loaded(place).is_silent().with(|m| {
+        loaded(place).stays_silent().with(|m| {
             m.install().libraries[2].lack =
                 Some(Lack { what: "14.42".into(), user: "c10.dll".into() })
         })
@@ -174,7 +174,7 @@ fn xla_needs_libdevice_and_ptxas() {
         ptxas: Some("ptxas".into()),
         ..Xla::default()
     })
-    .is_silent();
+    .stays_silent();
     with(Xla::default()).finds("warning libdevice-missing", &["nvidia-cuda-nvcc-cu12"]);
     let nearby = with(Xla { elsewhere: Some("/env".into()), ..Xla::default() })
         .variable("XLA_FLAGS", "--xla_dump_to=/x --xla_gpu_cuda_data_dir=/gone");

@@ -290,7 +290,7 @@ impl Machine {
     }
 
     #[track_caller]
-    pub fn is_silent(self) -> Self {
+    pub fn stays_silent(self) -> Self {
         assert_eq!(self.read(), []);
         self
     }

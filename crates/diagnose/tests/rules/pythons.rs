@@ -10,8 +10,8 @@ fn a_python_that_the_wheels_do_not_fit_is_named() {
         |tag: &str| Machine::torch().with(|m| m.package_mut("torch").tags = vec![tag.into()]);
     tagged("cp311-cp311-manylinux_2_28_x86_64")
         .finds("error python-unsupported", &["cp311", "3.12"]);
-    tagged("cp312-cp312-manylinux_2_28_x86_64").is_silent();
-    tagged("cp310-abi3-manylinux_2_28_x86_64").is_silent();
+    tagged("cp312-cp312-manylinux_2_28_x86_64").stays_silent();
+    tagged("cp310-abi3-manylinux_2_28_x86_64").stays_silent();
     Machine::bare().with(|m| m.python().bits = 32).finds("error python-unsupported", &["32-bit"]);
 }
 
@@ -19,7 +19,7 @@ fn a_python_that_the_wheels_do_not_fit_is_named() {
 fn tensorflow_1s_wrong_tags_are_not_believed() {
     let old = Machine::bare().cpu_build(Framework::TensorFlow, "1.3.0").only_bus(&[]);
     old.with(|m| m.package_mut("tensorflow").tags = vec!["cp35-cp35m-linux_x86_64".into()])
-        .is_silent();
+        .stays_silent();
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn a_framework_in_another_python_matters_only_when_this_one_has_none() {
     beside(Machine::bare())
         .finds("warning wrong-python", &["PyTorch", "source /other/bin/activate"])
         .is(Verdict::NoFramework);
-    beside(Machine::tensorflow()).is_silent();
+    beside(Machine::tensorflow()).stays_silent();
 }
 
 #[test]
@@ -93,6 +93,6 @@ fn a_deep_environment_needs_long_paths() {
     let limited = |machine: Machine| {
         machine.with(|m| m.0.system.windows.as_mut().unwrap().long_paths = Some(false))
     };
-    limited(deep.is_silent()).finds("warning long-paths", &["LongPathsEnabled"]);
-    limited(Machine::bare().windows()).is_silent();
+    limited(deep.stays_silent()).finds("warning long-paths", &["LongPathsEnabled"]);
+    limited(Machine::bare().windows()).stays_silent();
 }
