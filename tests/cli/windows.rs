@@ -47,9 +47,10 @@ fn cmd_runs_the_cure_as_it_is_printed() {
     write_cudnn(&world.site.join(r"nvidia\cudnn\bin"), 0x08_0100);
     let report = world.run(&["--json", "--shell", "cmd"]).json();
     let cure = report["findings"][0]["fix"][0]["command"].as_str().unwrap();
+    let program = std::path::absolute(env!("CARGO_BIN_EXE_gpumend")).unwrap();
     write_file(
         &world.root.join(r"work\cure.bat"),
-        format!("@{cure}\r\n@\"{}\" --json\r\n", env!("CARGO_BIN_EXE_gpumend").replace('/', "\\")),
+        format!("@{cure}\r\n@\"{}\" --json\r\n", program.display()),
     );
     let cmd = Path::new(&std::env::var_os("SystemRoot").unwrap()).join(r"System32\cmd.exe");
     let after: Run = world.command(cmd).args(["/d", "/c", "cure.bat"]).output().unwrap().into();

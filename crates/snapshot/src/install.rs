@@ -164,6 +164,8 @@ pub struct Stray {
 pub enum Home {
     /// On the `PATH` in the registry, which this terminal has not picked up.
     SavedPath,
+    /// On `PATH`, which an extension module's imports ignore from Python 3.8.
+    Path,
     Environment,
     Toolkit,
     /// Copied into a toolkit, one folder too deep.

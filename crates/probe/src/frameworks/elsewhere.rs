@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gpumend_loader::Binary;
-use gpumend_snapshot::{Home, Library, Stray};
+use gpumend_snapshot::{Home, Library, Need, Stray};
 use gpumend_text::path_text;
 
 use super::Subject;
@@ -29,6 +29,9 @@ pub(super) fn find_strays(subject: &Subject, libraries: &mut [Library]) {
     }
     for (dir, home) in hiding_places(subject) {
         for library in &mut missing {
+            if home == Home::Path && library.need != Need::Import {
+                continue;
+            }
             let stray = Stray { dir: path_text(&dir), home };
             let is_known = library.elsewhere.iter().any(|known| known.dir == stray.dir);
             let was_searched = library.trace.iter().any(|tried| tried.dir == stray.dir);
@@ -56,6 +59,8 @@ fn hiding_places(subject: &Subject) -> Vec<(PathBuf, Home)> {
 
     #[cfg(windows)]
     add(crate::system::windows::unseen_path(subject.host), Home::SavedPath);
+    #[cfg(windows)]
+    add(subject.python.search_path(), Home::Path);
     let in_site: &[&str] = if cfg!(windows) {
         &["nvidia/*/bin", "nvidia/*/bin/x86_64", "torch/lib"]
     } else {
