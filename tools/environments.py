@@ -90,7 +90,9 @@ def standin_driver() -> Path:
     folder = HOME / "driver"
     folder.mkdir(parents=True, exist_ok=True)
     for name in ("libcuda.so.1", "libnvidia-ml.so.1"):
-        shutil.copy(ROOT / "target" / "release" / "libgpumend_standin.so", folder / name)
+        # Writing into the old file would crash a test that has it loaded.
+        shutil.copy(ROOT / "target" / "release" / "libgpumend_standin.so", folder / "new")
+        (folder / "new").replace(folder / name)
     return folder
 
 

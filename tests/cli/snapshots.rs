@@ -69,13 +69,14 @@ fn a_path_cannot_break_out_of_the_markdown() {
 }
 
 #[test]
-fn powershells_utf_16_and_an_editors_bom_are_read() {
+fn utf_16_a_bom_and_a_markdown_fence_are_read() {
     let world = World::new();
     let text =
         fs::read_to_string(fixture("v1-linux-tensorflow-2.21.json")).unwrap().replace('\n', "\r\n");
     let utf16: Vec<_> =
         format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [utf16, format!("\u{feff}{text}").into_bytes()] {
+    let fenced = format!("```json\r\n{text}\r\n```\r\n");
+    for bytes in [utf16, format!("\u{feff}{text}").into_bytes(), fenced.into_bytes()] {
         write_file(&world.root.join("work/saved.json"), bytes);
         assert_eq!(
             outline(&world.run(&["--json", "--from", "saved.json"]).json()),
@@ -92,6 +93,7 @@ fn a_damaged_or_newer_snapshot_gets_a_clear_error() {
         (whole[..whole.len() / 2].to_owned(), "damaged"),
         (whole.replace("\"8.6\"", "\"new\""), "expected a compute capability at line"),
         (r#"{"schema": 1}"#.to_owned(), "missing field"),
+        (whole.replace(r#""schema": 1"#, r#""schema": "1""#), "whole number"),
         (r#"{"schema": 2, "shape": "other"}"#.to_owned(), "newer gpumend, in format 2"),
         (world.run(&["--json"]).stdout, "no snapshot"),
         ("[".repeat(100_000), "damaged"),

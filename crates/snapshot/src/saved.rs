@@ -24,7 +24,7 @@ impl Snapshot {
             return Err(LoadError::TooLarge);
         }
         let text = decode(bytes)?;
-        let text = text.trim_start_matches('\u{feff}');
+        let text = unfenced(text.trim_start_matches('\u{feff}'));
         if text.trim().is_empty() {
             return Err(LoadError::Empty);
         }
@@ -37,9 +37,18 @@ impl Snapshot {
             }
             Some(schema) if schema > SCHEMA.into() => Err(LoadError::Newer(schema)),
             Some(1..) => serde_json::from_str(text).map_err(damaged),
+            _ if value.get("system").is_some() => {
+                Err(LoadError::Damaged("`schema` must be a whole number from 1".into()))
+            }
             _ => Err(LoadError::NotASnapshot),
         }
     }
+}
+
+/// A snapshot copied from a bug report often comes with its Markdown fence.
+fn unfenced(text: &str) -> &str {
+    let inside = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
+    inside.map_or(text, |inside| inside.trim_start_matches(char::is_alphanumeric))
 }
 
 /// Windows PowerShell's `>` writes UTF-16.

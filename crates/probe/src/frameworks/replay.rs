@@ -1,5 +1,8 @@
 //! Plays a framework's loads in a pretend Python process, and keeps each library's outcome.
 
+// glibc's `Mode` is `()`, and Windows' is not.
+#![cfg_attr(unix, expect(clippy::unit_arg, clippy::let_unit_value))]
+
 use std::path::{Path, PathBuf};
 
 use gpumend_loader::{Attempt, Defect, Load, Process, Resolution};
