@@ -41,6 +41,17 @@ fn all_missing_libraries_make_one_finding() {
 }
 
 #[test]
+fn a_cudnn_without_its_first_part_is_incomplete_and_not_mixed() {
+    let world = World::new().with_tensorflow();
+    let libraries = world.root.join("libraries");
+    fs::remove_file(libraries.join(file("cudnn_ops_infer"))).unwrap();
+    Library::new(&file("cudnn_cnn_infer"))
+        .variable("cudnn_ops_infer_version", 0x08_0100)
+        .write(&libraries);
+    assert_eq!(outline(&world.doctor()), ["broken", "library-missing"]);
+}
+
+#[test]
 fn an_older_cudnn_that_comes_first_is_named() {
     let mut world = World::new().with_tensorflow();
     write_cudnn(&world.root.join("old"), 0x08_0005);

@@ -62,7 +62,7 @@ def test_the_cure_works_and_then_each_hidden_dll_is_missed(clone):
     prefix = clone("win-tf210")
     install, set_path = commands(doctor(prefix, "--shell", "cmd")["findings"][0])[-2:]
     # The same wheels go in from Linux, which is many times as fast as pip under Wine.
-    install_for_windows(prefix, "3.10", install.split(" install ")[1].replace('"', "").split())
+    install_for_windows(prefix, "3.10", re.findall(r"nvidia-[\w=.-]+", install))
     path = re.fullmatch(r'set "PATH=(.*);%PATH%"', set_path)[1].split(";")
 
     def lists_gpu():
@@ -79,14 +79,17 @@ def test_the_cure_works_and_then_each_hidden_dll_is_missed(clone):
         assert codes(report) == (["library-missing"] if is_needed else [])
 
 
-def test_a_dll_in_condas_folder_is_found_without_activation(clone):
+def test_a_dll_in_condas_folder_is_missed_without_activation(clone):
     prefix = clone("win-tf210")
     install_for_windows(prefix, "3.10", ["nvidia-cuda-runtime-cu11"])
     dll = prefix / "Lib/site-packages/nvidia/cuda_runtime/bin/cudart64_110.dll"
     dll.rename(prefix / "Library/bin" / dll.name)
     log = wine(prefix / "python.exe", "-c", TENSORFLOW_LISTS_GPU).stderr
     logged = set(re.findall(r"Could not load dynamic library '(.*?)'", log))
-    assert missing(doctor(prefix)) == logged and dll.name not in logged
+    report = doctor(prefix)
+    assert missing(report) == logged and dll.name in logged
+    assert windows(prefix / "Library/bin") in commands(report["findings"][0])[-1]
+    assert dll.name not in missing(doctor(prefix, path=[windows(prefix / "Library/bin")]))
 
 
 def test_tensorflow_1_3_gets_the_dlls_behind_dll_load_failed():
@@ -118,13 +121,14 @@ def test_a_pipe_in_a_gbk_console_gets_gbk(scratch):
     """Python stands in for PowerShell: it reads the pipe in a console with code page 936."""
     script = f"""
 import ctypes, subprocess
-kernel = ctypes.windll.kernel32
-kernel.FreeConsole(), kernel.AllocConsole(), kernel.SetConsoleOutputCP(936)
+assert ctypes.windll.kernel32.SetConsoleOutputCP(936)
 command = [{windows(BUILT / "gpumend.exe")!r}, "--lang", "zh"]
 for name, options in ("text", []), ("json", ["--json"]):
     done = subprocess.run(command + options, capture_output=True, stdin=subprocess.DEVNULL)
     open({windows(scratch)!r} + "/" + name, "wb").write(done.stdout)
 """
-    wine(environment("win-tf210") / "python.exe", "-c", script)
+    # Wine makes a console only of a terminal, which `script` provides.
+    command = shlex.join(["wine", str(environment("win-tf210") / "python.exe"), "-c", script])
+    with_wine("script", "-qc", command, "/dev/null", WINEPATH=windows(FOLDER / "driver"))
     assert "计算能力 8.6" in (scratch / "text").read_text("gbk")
     assert "计算能力" in json.loads((scratch / "json").read_text("ascii"))["chain"][0]["text"]

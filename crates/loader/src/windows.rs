@@ -21,9 +21,7 @@ pub struct Windows {
     pub windows_dir: PathBuf,
     /// Lower-case names that always come from System32.
     pub known_dlls: Vec<String>,
-    /// From `SetDllDirectory`, which conda's Pythons call for `Library\bin`.
-    pub set_directory: Option<PathBuf>,
-    /// From `os.add_dll_directory`.
+    /// From `AddDllDirectory`, which `os.add_dll_directory` calls.
     pub added_dirs: Vec<PathBuf>,
     pub working_dir: PathBuf,
     pub path: Vec<PathBuf>,
@@ -99,21 +97,14 @@ impl Loader for Windows {
             dirs.extend(program.path.parent().map(|dir| (dir, Place::ApplicationDir)));
         }
         let added = self.added_dirs.iter().filter(|_| search == DllSearch::Safe);
-        dirs.extend(
-            added.chain(&self.set_directory).map(|dir| (dir.as_path(), Place::DllDirectory)),
-        );
+        dirs.extend(added.map(|dir| (dir.as_path(), Place::DllDirectory)));
         dirs.push((&system, Place::SystemDir));
         if search != DllSearch::Safe {
             dirs.extend([
                 (old_system.as_path(), Place::SystemDir),
                 (&self.windows_dir, Place::SystemDir),
+                (&self.working_dir, Place::WorkingDir),
             ]);
-            // `SetDllDirectory` takes the working folder out of the search.
-            dirs.extend(
-                self.set_directory
-                    .is_none()
-                    .then_some((self.working_dir.as_path(), Place::WorkingDir)),
-            );
             dirs.extend(self.path.iter().map(|dir| (dir.as_path(), Place::Path)));
         }
         let mut seen = HashSet::new();

@@ -85,13 +85,6 @@ fn the_altered_search_swaps_the_applications_folder_for_the_modules() {
 }
 
 #[test]
-fn condas_folder_takes_the_place_of_the_working_folder() {
-    let mut scene = Scene::new(&["work", "path1"]);
-    scene.windows.set_directory = Some(scene.dir("Library"));
-    assert_eq!(scene.place(DllSearch::Standard), Some(Place::Path));
-}
-
-#[test]
 fn a_known_dll_comes_from_system32_whatever_else_there_is() {
     let mut scene = Scene::new(&["app", "system"]);
     scene.windows.known_dlls.push("leaf.dll".to_owned());

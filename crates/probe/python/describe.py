@@ -1,7 +1,7 @@
 """Tells gpumend how this Python starts, without importing any framework.
 
-Run as `python -S -c`, on Python 3.6 and later. It imports only what start-up imports anyway,
-because each further module costs milliseconds. It prints `key=value` records, each ending in a
+Run as `python -S -c`, on Python 3.6 and later. It imports little more than start-up does,
+because most further modules cost milliseconds. It prints `key=value` records, each ending in a
 zero byte, after a marker that sets them apart from whatever a `.pth` file prints.
 """
 
@@ -25,6 +25,11 @@ def note_mapped_libraries() -> None:
     """What LD_PRELOAD and .pth files have loaded wins over any later search."""
     import os
 
+    try:  # noqa: SIM105 (contextlib costs milliseconds)
+        # Every framework imports this before it needs cuDNN, which then gets Python's own libz.
+        import zlib  # noqa: F401
+    except ImportError:
+        pass
     try:
         records.append(("program", os.readlink("/proc/self/exe")))
         with open("/proc/self/maps", "rb") as maps:

@@ -13,6 +13,11 @@ fn device(handle: usize) -> Option<Gpu> {
 }
 
 #[unsafe(no_mangle)]
+pub extern "C" fn nvmlInit() -> i32 {
+    init_status("NVMLINIT")
+}
+
+#[unsafe(no_mangle)]
 pub extern "C" fn nvmlInit_v2() -> i32 {
     init_status("NVMLINIT")
 }

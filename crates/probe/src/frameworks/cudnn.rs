@@ -79,7 +79,8 @@ pub(super) fn examine(replay: &mut Replay) -> Option<Cudnn> {
         let file = replay
             .path_of(&name)
             .filter(|file| Some(file.parent()) != core.as_deref().map(Path::parent))?;
-        Some((name, version_beside(&file, major).filter(|&other| Some(other) != version)?))
+        let other = version_beside(&file, major)?;
+        (other != version?).then_some((name, other))
     };
     let kernels = match major {
         ..=8 => core_binary.as_ref().and_then(Binary::kernels),

@@ -7,7 +7,9 @@ use gpumend_catalog::Version;
 use gpumend_loader::Binary;
 use gpumend_snapshot::{Backend, Install, Need};
 
-use super::{Examined, Replay, Subject, catalog_name, library_name, quoted, required_cudnn, xla};
+use super::{
+    Examined, Replay, Subject, catalog_name, library_name, quoted, read_code, required_cudnn, xla,
+};
 use crate::files::{assigned, file_name, glob, read_text};
 
 pub(super) fn examine(subject: &Subject, replay: &mut Replay, install: &mut Install) -> Examined {
@@ -62,7 +64,7 @@ pub(super) fn examine(subject: &Subject, replay: &mut Replay, install: &mut Inst
     install.cuda = Some(cuda);
     install.cudnn = required_cudnn(package(&format!("jax-cuda{major}-plugin"))).or_else(from_tag);
 
-    let source = plugin.as_deref().and_then(read_text).unwrap_or_default();
+    let source = plugin.as_deref().and_then(read_code).unwrap_or_default();
     // `_load("cublas", ["libcublas.so.12", "libcublasLt.so.12"])`
     for line in source.lines().filter(|line| line.trim_start().starts_with("_load(")) {
         let mut strings = quoted(line);

@@ -21,7 +21,7 @@ use gpumend_text::path_text;
 
 use self::replay::Replay;
 use crate::Host;
-use crate::files::glob;
+use crate::files::{glob, read_text};
 use crate::python::Interpreter;
 
 /// The ending of a Python extension module.
@@ -149,6 +149,12 @@ fn catalog_name(library: &str, cuda: Option<Version>) -> Option<String> {
         .find(|row| row.library == library)?
         .file_name(Host::OS)
         .map(str::to_owned)
+}
+
+/// A Python file without its comment lines, where releases keep the loads that they turned off.
+fn read_code(path: &Path) -> Option<String> {
+    let source = read_text(path)?;
+    Some(source.split_inclusive('\n').filter(|line| !line.trim_start().starts_with('#')).collect())
 }
 
 /// The quoted strings on a line of Python.

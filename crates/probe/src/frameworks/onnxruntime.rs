@@ -7,7 +7,9 @@ use gpumend_catalog::Version;
 use gpumend_loader::Binary;
 use gpumend_snapshot::{Backend, Install, Need};
 
-use super::{Examined, Replay, Subject, catalog_name, library_name, linked_cuda, required_cudnn};
+use super::{
+    Examined, Replay, Subject, catalog_name, library_name, linked_cuda, read_code, required_cudnn,
+};
 use crate::files::{assigned, glob, read_text};
 
 /// What `preload_dlls()` loads before cuDNN, in its order.
@@ -15,7 +17,7 @@ const PRELOADED: [&str; 6] = ["cublasLt", "cublas", "nvrtc", "curand", "cufft", 
 
 pub(super) fn examine(subject: &Subject, replay: &mut Replay, install: &mut Install) -> Examined {
     let capi = subject.dir.join("capi");
-    let source = read_text(&subject.dir.join("__init__.py")).unwrap_or_default();
+    let source = read_code(&subject.dir.join("__init__.py")).unwrap_or_default();
     let info = read_text(&capi.join("build_and_package_info.py")).unwrap_or_default();
     if let Some(version) = assigned(&source, "__version__") {
         install.version = version.to_owned();

@@ -50,7 +50,9 @@ pub(super) fn with_process(
         package_dir: real(&subject.dir),
         environment: own.flat_map(|dir| [dir.to_owned(), real(dir)]).collect(),
     };
-    for library in subject.python.loaded().filter(|library| is_notable(&file_name(library))) {
+    // These are the files' real names, with the whole version.
+    let matters = |name: String| is_notable(&name) || name.starts_with("libz.so.1.");
+    for library in subject.python.loaded().filter(|library| matters(file_name(library))) {
         replay.preload(library);
     }
     play(&mut replay)?;
@@ -69,15 +71,22 @@ fn loader(subject: &Subject, dll_dirs: Vec<PathBuf>) -> (Loader, Mode) {
     use crate::system::windows::{known_dlls, windows_dir};
     let python = subject.python;
     let is_safe = python.version >= gpumend_catalog::Version::new(3, 8);
-    // Before 3.8, conda's Python puts this folder on `PATH`, where we see it.
-    let is_conda = is_safe && python.base_prefix.join("conda-meta").is_dir();
+    // conda's Python adds these at its start. They serve imports, but not a plain `LoadLibrary`:
+    // TensorFlow finds conda's CUDA only in an activated environment.
+    let is_conda = python.base_prefix.join("conda-meta").is_dir();
+    let conda_dirs =
+        [r"Library\mingw-w64\bin", r"Library\usr\bin", r"Library\bin", "Scripts", "bin"]
+            .iter()
+            .filter(|_| is_conda)
+            .map(|dir| python.base_prefix.join(dir))
+            .collect();
     let loader = Loader {
         windows_dir: windows_dir(subject.host),
         known_dlls: known_dlls(),
-        set_directory: is_conda.then(|| python.base_prefix.join(r"Library\bin")),
+
         working_dir: subject.host.working_dir.clone(),
         path: [if is_safe { Vec::new() } else { dll_dirs.clone() }, python.search_path()].concat(),
-        added_dirs: [python.dll_dirs(), dll_dirs].concat(),
+        added_dirs: [conda_dirs, python.dll_dirs(), dll_dirs].concat(),
     };
     (loader, if is_safe { DllSearch::Safe } else { DllSearch::Altered })
 }

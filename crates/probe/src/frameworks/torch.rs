@@ -8,7 +8,7 @@ use gpumend_loader::Binary;
 use gpumend_snapshot::{Backend, Install, Need};
 use gpumend_text::path_text;
 
-use super::{Examined, Replay, Subject, quoted, required_cudnn};
+use super::{Examined, Replay, Subject, quoted, read_code, required_cudnn};
 use crate::files::{assigned, glob, join, read_text, real};
 
 pub(super) fn examine(subject: &Subject, replay: &mut Replay, install: &mut Install) -> Examined {
@@ -30,7 +30,7 @@ pub(super) fn examine(subject: &Subject, replay: &mut Replay, install: &mut Inst
         .or_else(|| subject.on_sys_path("torch"));
     let built = built.unwrap_or_else(|| subject.dir.clone());
     let (lib, source) =
-        (built.join("lib"), read_text(&subject.dir.join("__init__.py")).unwrap_or_default());
+        (built.join("lib"), read_code(&subject.dir.join("__init__.py")).unwrap_or_default());
     if cfg!(windows) {
         load_dlls(&lib, &source, replay);
         install.second_openmp = second_openmp(subject, &lib);
@@ -75,7 +75,7 @@ pub(super) fn dll_dirs(subject: &Subject) -> Vec<PathBuf> {
     let versions = read_text(&subject.dir.join("version.py")).unwrap_or_default();
     let Some(cuda) = assigned(&versions, "cuda").and_then(Version::leading) else { return dirs };
     // Later releases have `cuda.pathfinder` load NVIDIA's wheels.
-    if read_text(&subject.dir.join("__init__.py"))
+    if read_code(&subject.dir.join("__init__.py"))
         .is_some_and(|source| source.contains("pathfinder"))
     {
         dirs.extend(
