@@ -6,6 +6,7 @@ Dropping the page cache needs root; without it, the cold rows are left out.
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -118,8 +119,8 @@ def measure(command: list[str], variables: Variables, cold: bool) -> Cost:
         seconds = time.perf_counter() - start
         child.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
-        if "--json" in command and b"3090" not in output.read():
-            raise RuntimeError(f"{command[0]} did not report the stand-in GPU")
+        if "--json" in command and not re.search(rb'"version": "2\.(22|16)\.0', output.read()):
+            raise RuntimeError(f"{command[0]} did not report the framework")
     return Cost(seconds, 0, usage.ru_inblock / 2048)
 
 

@@ -24,11 +24,17 @@ table!(LIBRARIES, CudaLibrary, "libraries.csv");
 table!(ARCHITECTURES, Architecture, "architectures.csv");
 table!(GPUS, GpuModel, "gpus.csv");
 
-/// Parses the larger tables on other threads, for a caller that is about to wait for something else.
-pub fn parse_ahead() {
+/// Parses tables on other threads, for a caller that is about to wait for something else.
+/// Only a plan needs the wheels, which are the largest.
+pub fn parse_ahead(for_plan: bool) {
     let ahead = |parse: fn()| std::thread::Builder::new().spawn(parse).ok();
-    ahead(|| _ = WHEELS.len());
-    ahead(|| _ = (BUILDS.len(), LIBRARIES.len(), CUDNN.len()));
+    if for_plan {
+        ahead(|| _ = WHEELS.len());
+    }
+    ahead(|| {
+        _ = (BUILDS.len(), LIBRARIES.len(), CUDNN.len());
+        _ = (CUDA.len(), ARCHITECTURES.len(), LIMITS.len());
+    });
 }
 
 /// One CUDA build of a framework's release series, on one system.

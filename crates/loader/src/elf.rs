@@ -143,7 +143,10 @@ impl Elf {
 
     /// Where an exported symbol's bytes start in the file.
     pub fn export(&self, name: &str) -> Option<u64> {
-        let named = |symbol: &Sym64<LE>| self.symbol_name(symbol).is_ok_and(|own| own == name);
+        let (names, wanted) = (self.string_offset(0).ok()?, [name.as_bytes(), b"\0"].concat());
+        let named = |symbol: &Sym64<LE>| {
+            self.source.holds(names.saturating_add(symbol.st_name.get(LE).into()), &wanted)
+        };
         let symbol = self.symbols().ok()?.into_iter().filter(is_defined).find(named)?;
         self.file_offset(symbol.st_value.get(LE)).ok()
     }

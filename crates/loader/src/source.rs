@@ -1,7 +1,7 @@
 //! Bounded reads from a file that may be damaged, or no file at all.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
@@ -58,7 +58,7 @@ pub(crate) struct Source {
     file: File,
     pub len: u64,
     /// Names and small records cluster, so each of their pages is fetched once.
-    pages: RefCell<HashMap<u64, Rc<[u8]>>>,
+    pages: RefCell<BTreeMap<u64, Rc<[u8]>>>,
 }
 
 impl Source {
@@ -105,6 +105,18 @@ impl Source {
             offset += rest.len() as u64;
         }
         Err(Defect::Corrupt)
+    }
+
+    /// Whether these bytes are at this offset. It copies nothing, for searches through many names.
+    pub fn holds(&self, offset: u64, bytes: &[u8]) -> bool {
+        let Ok(page) = self.page(offset) else { return false };
+        let rest = &page[(offset % PAGE) as usize..];
+        match bytes.split_at_checked(rest.len()) {
+            Some((start, more)) if !more.is_empty() => {
+                start == rest && self.holds(offset + rest.len() as u64, more)
+            }
+            _ => rest.starts_with(bytes),
+        }
     }
 
     /// The name of a library or a symbol.

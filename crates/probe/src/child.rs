@@ -30,6 +30,13 @@ impl Output {
 }
 
 pub fn run(host: &Host, command: &mut Command) -> Output {
+    #[cfg(unix)]
+    group::confine_at_start(command);
+    run_self(host, command)
+}
+
+/// For gpumend as its own child, which calls `confine` itself. That spares a slow `fork`.
+pub fn run_self(host: &Host, command: &mut Command) -> Output {
     let deadline = host.deadline.max(Instant::now() + SHORTEST_LIMIT);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let (mut child, group) = match group::spawn(command) {
@@ -134,6 +141,9 @@ fn failure(status: ExitStatus, stderr: &[u8]) -> Option<Cause> {
 }
 
 #[cfg(unix)]
+pub use group::confine;
+
+#[cfg(unix)]
 mod group {
     use std::io;
     use std::os::unix::process::CommandExt;
@@ -141,19 +151,27 @@ mod group {
 
     pub struct Group(libc::pid_t);
 
-    pub fn spawn(command: &mut Command) -> io::Result<(Child, Group)> {
+    /// Its own group keeps Ctrl-C from a child, so it must die with us. It leaves no core file.
+    pub fn confine() {
+        // SAFETY: both calls only set attributes of this process, from valid arguments.
+        unsafe {
+            #[cfg(target_os = "linux")]
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+            libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
+        }
+    }
+
+    pub fn confine_at_start(command: &mut Command) {
         let prepare = || {
-            // SAFETY: both calls only set attributes of this process, from valid arguments.
-            unsafe {
-                // Its own group keeps Ctrl-C from it, so it must die with us.
-                #[cfg(target_os = "linux")]
-                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-                libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
-            }
+            confine();
             Ok(())
         };
-        // SAFETY: `prepare` makes plain system calls, which is allowed between fork and exec.
-        let child = unsafe { command.process_group(0).pre_exec(prepare) }.spawn()?;
+        // SAFETY: `confine` makes plain system calls, which is allowed between fork and exec.
+        unsafe { command.pre_exec(prepare) };
+    }
+
+    pub fn spawn(command: &mut Command) -> io::Result<(Child, Group)> {
+        let child = command.process_group(0).spawn()?;
         let group = Group(child.id() as libc::pid_t);
         Ok((child, group))
     }

@@ -33,6 +33,8 @@ macro_rules! call {
 
 /// The arguments are `nvml` or `cuda`, and optionally the library's path.
 pub fn answer_as_child(mut arguments: impl Iterator<Item = OsString>) {
+    #[cfg(unix)]
+    crate::child::confine();
     let is_nvml = arguments.next().is_some_and(|api| api == "nvml");
     let names = arguments.next().map_or_else(|| library_names(is_nvml), |path| vec![path.into()]);
     let mut api = Api::default();

@@ -75,7 +75,7 @@ fn ask(host: &Host, api: &str, adjust: impl FnOnce(&mut Command) -> &mut Command
             };
         }
     };
-    let output = child::run(host, adjust(Command::new(program).args([DRIVER_COMMAND, api])));
+    let output = child::run_self(host, adjust(Command::new(program).args([DRIVER_COMMAND, api])));
     // The child reports after each step, so what it learnt before a hang or a crash is kept.
     let mut answer: Api = output
         .text()
