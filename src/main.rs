@@ -30,7 +30,7 @@ fn main() -> ExitCode {
         gpumend_probe::answer_as_child(arguments.into_iter().skip(2));
         return ExitCode::SUCCESS;
     }
-    gpumend_catalog::tables::parse_ahead(arguments.iter().any(|argument| argument == "plan"));
+
     let translator = Translator::new(args::language(&arguments));
     let mut terminal = Terminal::new(&translator);
     let was_bare = arguments.len() == 1;

@@ -24,6 +24,7 @@ const OPEN_LIMIT: Duration = Duration::from_secs(5);
 
 /// Examines this machine, with the Python that `--python` names.
 fn take_snapshot(matches: &ArgMatches) -> Result<Snapshot, Failure> {
+    gpumend_catalog::tables::parse_ahead();
     let host = Host::from_environment();
     let resolve = |asked: &PathBuf| {
         let path = path_text(asked);

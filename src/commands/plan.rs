@@ -23,6 +23,8 @@ struct Machine {
 }
 
 pub fn run(matches: &ArgMatches, terminal: &Terminal) -> Result<Outcome, Failure> {
+    gpumend_catalog::tables::parse_wheels_ahead();
+    gpumend_catalog::tables::parse_ahead();
     let asked = matches
         .get_many::<String>("spec")
         .into_iter()

@@ -24,17 +24,21 @@ table!(LIBRARIES, CudaLibrary, "libraries.csv");
 table!(ARCHITECTURES, Architecture, "architectures.csv");
 table!(GPUS, GpuModel, "gpus.csv");
 
-/// Parses tables on other threads, for a caller that is about to wait for something else.
-/// Only a plan needs the wheels, which are the largest.
-pub fn parse_ahead(for_plan: bool) {
-    let ahead = |parse: fn()| std::thread::Builder::new().spawn(parse).ok();
-    if for_plan {
-        ahead(|| _ = WHEELS.len());
-    }
-    ahead(|| {
+/// Parses the usual tables on another thread, for a caller that is about to wait for something else.
+pub fn parse_ahead() {
+    in_background(|| {
         _ = (BUILDS.len(), LIBRARIES.len(), CUDNN.len());
         _ = (CUDA.len(), ARCHITECTURES.len(), LIMITS.len());
     });
+}
+
+/// The same for the largest table, which only a plan needs.
+pub fn parse_wheels_ahead() {
+    in_background(|| _ = WHEELS.len());
+}
+
+fn in_background(parse: fn()) {
+    std::thread::Builder::new().spawn(parse).ok();
 }
 
 /// One CUDA build of a framework's release series, on one system.

@@ -211,9 +211,7 @@ fn cudnn(case: &Case, install: &Install) -> (Mark, Text) {
     };
     let version = install.loaded_cudnn.as_ref().and_then(|cudnn| cudnn.version);
     let version = version.map_or(text!("chain-version-unknown"), Text::from);
-    let outside = libraries
-        .iter()
-        .find(|library| library.found.as_ref().is_some_and(|copy| !copy.in_environment));
+    let outside = libraries.iter().find(|library| library.is_from_outside());
     let text = match outside.or(libraries.first()).map(|main| (main, &main.found)) {
         None => text!("chain-cudnn-built-in"),
         Some((_, Some(copy))) if copy.in_environment => text!("chain-cudnn-own", version = version),

@@ -117,6 +117,11 @@ impl Library {
         self.name.to_ascii_lowercase().trim_start_matches("lib").starts_with("cudnn")
     }
 
+    /// Whether the copy that loads comes from outside the environment.
+    pub fn is_from_outside(&self) -> bool {
+        self.found.as_ref().is_some_and(|copy| !copy.in_environment)
+    }
+
     pub fn is_vc_runtime(&self) -> bool {
         let name = self.name.to_ascii_lowercase();
         ["msvcp140", "vcruntime140", "vcomp140", "concrt140"]

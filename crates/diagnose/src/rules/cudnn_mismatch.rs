@@ -154,7 +154,7 @@ fn main_library(install: &Install) -> Option<&Library> {
     let name = &install.loaded_cudnn.as_ref()?.library;
     let intrudes = |library: &&Library| {
         library.is_cudnn()
-            && library.found.as_ref().is_some_and(|copy| !copy.in_environment)
+            && library.is_from_outside()
             && library.shadowed.iter().any(|copy| copy.in_environment)
     };
     let main = || install.libraries.iter().find(|library| library.name == *name);

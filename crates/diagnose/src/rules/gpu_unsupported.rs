@@ -113,29 +113,24 @@ fn through_ptx(case: &Case, install: &Install) -> Option<Finding> {
     let planned = plan::solve(&[Spec::any(install.framework)], &case.target());
     let is_native =
         |build: &tables::Build| build.kernels().support(cc, Some(build.cuda)) == Support::Native;
+    let native = planned
+        .filter(|solution| solution.picks.iter().filter_map(|pick| pick.build).any(is_native));
     // It works as it is, so the other build is offered and not spelled out.
-    let fix = [
-        match planned
-            .filter(|solution| solution.picks.iter().filter_map(|pick| pick.build).any(is_native))
-        {
-            Some(solution) => Step::run(
-                text!("fix-native-build", plan = solution.label()),
-                Command::run(["gpumend", "plan", install.framework.id()]),
-            ),
-            None => Step::run(
-                text!("fix-ptx-cache"),
-                Command::SetVariable {
-                    name: "CUDA_CACHE_MAXSIZE",
-                    value: (1_u64 << 32).to_string(),
-                },
-            ),
-        },
-    ];
+    let step = match native {
+        Some(solution) => Step::run(
+            text!("fix-native-build", plan = solution.label()),
+            Command::run(["gpumend", "plan", install.framework.id()]),
+        ),
+        None => Step::run(
+            text!("fix-ptx-cache"),
+            Command::SetVariable { name: "CUDA_CACHE_MAXSIZE", value: (1_u64 << 32).to_string() },
+        ),
+    };
     Some(
         Finding::new(code, Severity::Warning, Link::Framework, summary)
             .about(install.framework)
             .evidence(risk)
-            .fix(fix),
+            .fix([step]),
     )
 }
 

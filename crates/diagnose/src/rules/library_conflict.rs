@@ -131,8 +131,7 @@ fn mixed_cudnn(case: &Case, install: &Install) -> Option<Finding> {
             place = place_words(copy.place)
         ))
     });
-    let stray =
-        parts().find(|library| library.found.as_ref().is_some_and(|copy| !copy.in_environment));
+    let stray = parts().find(|library| library.is_from_outside());
     let fix = stray.and_then(|library| {
         Some(step_aside(case, Some(install), library.found.as_ref()?, library.shadowed.first()))
     });

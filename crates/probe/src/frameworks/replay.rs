@@ -83,7 +83,6 @@ fn loader(subject: &Subject, dll_dirs: Vec<PathBuf>) -> (Loader, Mode) {
     let loader = Loader {
         windows_dir: windows_dir(subject.host),
         known_dlls: known_dlls(),
-
         working_dir: subject.host.working_dir.clone(),
         path: [if is_safe { Vec::new() } else { dll_dirs.clone() }, python.search_path()].concat(),
         added_dirs: [conda_dirs, python.dll_dirs(), dll_dirs].concat(),
