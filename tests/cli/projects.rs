@@ -179,6 +179,17 @@ fn a_pin_that_only_follows_an_unpinned_framework_is_named() {
 }
 
 #[test]
+fn a_pin_of_torchtext_is_freed_only_where_a_release_goes_with_the_new_torch() {
+    let of_torchtext = |pins: &str, gpu: &str| changes(&plan_lines(pins, gpu))[1..].to_vec();
+    let compiled = "torch==1.9.0\ntorchtext==0.10.0";
+    assert_eq!(of_torchtext(compiled, "H100"), ["2 torchtext"]);
+    assert_eq!(of_torchtext(compiled, "RTX 5090"), ["2 "]);
+    let plan = plan_lines(compiled, "RTX 5090");
+    assert!(says(&plan, "No release of torchtext") && says(&plan, "must run without it"), "{plan}");
+    assert!(of_torchtext("torch==1.9.0\ntorchtext==0.6.0", "RTX 5090").is_empty());
+}
+
+#[test]
 fn markers_includes_and_constraints_count() {
     let main = "-r sub/base.txt\n-c limits.txt\ntensorflow==2.4; sys_platform == 'darwin'\n\
         tqdm==4.66.1 \\\n    --hash=sha256:00\npywin32==306\nsix @ file:///tmp/build/six_1/work\n";

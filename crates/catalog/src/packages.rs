@@ -35,6 +35,8 @@ pub struct KnownPackage {
     pub brought_by: Vec<&'static str>,
     /// Packages of which its releases each take a narrow range.
     pub holds: Vec<&'static str>,
+    /// Those of them that are no longer made.
+    pub outlives: Vec<Discontinued>,
     /// The framework that each of its releases is compiled against.
     pub follows: Option<Framework>,
     /// The first release whose wheels need a processor with AVX.
@@ -65,6 +67,15 @@ pub struct KnownPackage {
     pub wheels: Wheels,
     /// Where these facts come from.
     pub sources: Vec<&'static str>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Discontinued {
+    /// Its releases that are each for one release of the framework. The others go with any.
+    pub compiled: Requirement,
+    /// The framework's first release for which none of those was made.
+    pub from: Version,
 }
 
 impl KnownPackage {

@@ -255,7 +255,12 @@ impl Trial<'_> {
                 && (of_addons.contains(&&name) && is_capped()
                     || need.pin().is_some() && of_frameworks.contains(&&name))
         });
-        all.extend(follows.map(|need| Move::new(need, Replacement::AnyRelease, None)));
+        for change in follows.filter_map(|need| follow(need, setting.solution)) {
+            if let Some(why) = change.why.as_ref().filter(|_| !self.may_drop) {
+                return Err(text!("request-line", line = change.need.quoted(), why = why.clone()));
+            }
+            all.push(change);
+        }
         all.extend(pins::moves(&pins, python, demands));
         for need in &self.sorted.bystanders {
             let known = gpumend_catalog::packages::of_distribution(&need.name);
@@ -294,6 +299,22 @@ impl Trial<'_> {
             }
         }
     }
+}
+
+/// What becomes of a pin that goes with another package's release, when that package moves.
+/// Only its removal has a reason.
+fn follow(need: &Need, solution: &Solution) -> Option<Move> {
+    for pick in &solution.picks {
+        let mut outlived = pick.framework.package().outlives.iter();
+        let Some(ended) = outlived.find(|it| it.compiled.name == need.name) else { continue };
+        if need.floor().is_some_and(|pin| !ended.compiled.range().contains(pin)) {
+            return None;
+        } else if pick.version >= ended.from {
+            let why = text!("request-why-addon", package = &need.name, build = solution.label());
+            return Some(Move::new(need, Replacement::Nothing, Some(why)));
+        }
+    }
+    Some(Move::new(need, Replacement::AnyRelease, None))
 }
 
 impl OnPython {
