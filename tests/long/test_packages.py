@@ -7,7 +7,8 @@ import subprocess
 
 import pytest
 
-from environments import PROFILE, ROOT, environment
+from changes import lists_gpus
+from environments import HOME, PROFILE, ROOT, clone, environment
 from support import run
 
 
@@ -31,6 +32,37 @@ def works(scratch, *program):
     assert answer("bench", "--size", "200", "--workload", "matmul")["results"][0]["gflops"] > 0
 
 
+def serves_a_new_user(scratch, program):
+    """With an empty home folder, and neither uv nor conda on `PATH`."""
+    prefix = clone("torch216", scratch / "broken")
+    misfit = ["--no-deps", "torchvision==0.20.1", "pillow"]
+    assert run("uv", "pip", "install", "-q", "-p", prefix, *misfit).returncode == 0
+    (scratch / "repo").mkdir()
+    (scratch / "repo/requirements.txt").write_text("torch==2.4.1\ntorchvision\n")
+    (scratch / "user/.local/share/gpumend").mkdir(parents=True)
+    (HOME / "downloads").mkdir(exist_ok=True)
+    (scratch / "user/.local/share/gpumend/downloads").symlink_to(HOME / "downloads")
+
+    def typed(*words):
+        user = {"HOME": str(scratch / "user"), "PATH": f"{prefix}/bin:/usr/bin:/bin"}
+        return run("env", "--chdir", scratch, program, *words, LC_ALL="C.UTF-8", **user)
+
+    def imports_torchvision(prefix):
+        return run(prefix / "bin/python", "-c", "import torchvision").returncode == 0
+
+    found = typed()
+    assert found.returncode == 1 and "broken: torchvision" in found.stdout, found
+    assert not imports_torchvision(prefix)
+    fixed = typed("fix", "--yes")
+    assert fixed.returncode == 0, fixed
+    assert imports_torchvision(prefix) and typed().returncode == 0
+
+    installed = typed("install", "./repo", "--into", "repo-env", "--nearest", "--yes")
+    assert installed.returncode == 0, installed
+    assert imports_torchvision(scratch / "repo-env")
+    lists_gpus(scratch / "repo-env", "torch", 1)
+
+
 @pytest.mark.parametrize(
     "options", [(), ("--zig", "--compatibility", "manylinux2014")], ids=["plain", "release"]
 )
@@ -45,6 +77,8 @@ def test_the_wheel_installs_into_python_3_6(scratch, options):
     assert run("uvx", "--from", wheel, "gpumend", "--version").stdout.startswith("gpumend ")
     if options:
         runs_on_glibc_2_17(scratch, wheel, prefix / "bin/gpumend")
+    else:
+        serves_a_new_user(scratch, prefix / "bin/gpumend")
 
 
 def runs_on_glibc_2_17(scratch, wheel, program):
@@ -63,3 +97,4 @@ def test_cargo_installs_the_committed_tree(scratch):
     command += ["--target-dir", scratch / "target", *(["--debug"] if PROFILE == "debug" else [])]
     subprocess.run(command, cwd=scratch, check=True)
     works(scratch, scratch / "bin/gpumend")
+    serves_a_new_user(scratch, scratch / "bin/gpumend")
