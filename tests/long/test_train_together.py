@@ -1,5 +1,6 @@
 """Several processes train one model, and training works on Windows."""
 
+import contextlib
 import json
 import socket
 import time
@@ -83,8 +84,12 @@ def test_tf_config_joins_two_workers(env):
 
 def test_torchruns_workers_end_with_gpumend(scratch):
     def workers():
-        folders = [path for path in Path("/proc").glob("[0-9]*/cwd") if path.exists()]
-        return sum(path.resolve() == scratch for path in folders)
+        count = 0
+        for process in Path("/proc").glob("[0-9]*"):
+            # Any process may end between the listing and the look.
+            with contextlib.suppress(OSError):
+                count += (process / "cwd").readlink() == scratch
+        return count
 
     before = workers()
     options = ["pictures", *TINY, "--steps=1000000", "--replicas=2"]
