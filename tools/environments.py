@@ -1,6 +1,6 @@
 """Real framework installs, for the long tests and the benchmark. Each is built on its first use.
 
-They live in `GPUMEND_ENVS` (by default `target/envs`), and take about 40 GB together. Building
+They live in `GPUMEND_ENVS` (by default `target/envs`), and take about 60 GB together. Building
 them needs uv and micromamba on `PATH`.
 """
 
